@@ -1,0 +1,3 @@
+module provd
+
+go 1.26
