@@ -1,0 +1,201 @@
+package ingest
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"unsafe"
+
+	"provd/document"
+	"provd/ingest/record"
+)
+
+// Fields that say something of a record without becoming a field of its document.
+const (
+	crawlDump      = "dump"                       // FineWeb: the crawl that a record is from
+	stackCommit    = "max_stars_repo_head_hexsha" // The Stack: the commit that a file is from
+	backgroundFlag = "background"
+)
+
+// maxMetaSize bounds a field other than the text. It admits the author list of
+// a large collaboration and the full text of any licence.
+const maxMetaSize = 1 << 20
+
+// ErrEmptyText is the cause of rejecting a record whose text is blank.
+var ErrEmptyText = errors.New("the text is empty")
+
+// mapper turns records into documents. It is safe for concurrent use.
+type mapper struct {
+	*layout
+	opts Options
+}
+
+func newMapper(opts Options) (*mapper, error) {
+	if o := opts.DateOrder; o != "" && o != document.DayFirst && o != document.MonthFirst {
+		return nil, fmt.Errorf("%q is no date order: use %s or %s", o, document.DayFirst, document.MonthFirst)
+	}
+	l, err := newLayout(opts.Fields)
+	return &mapper{layout: l, opts: opts}, err
+}
+
+// resolve finds the fields of a record's document.
+func (m *mapper) resolve(r Record) (best [targetCount]found) {
+	m.find(r.Fields, &best)
+	if m.chosen[toDate] == "" && best[toDate].name == "date" && dateIsCrawlTime(r.Fields, best[toDate].value) {
+		best[toCrawled], best[toDate] = best[toDate], found{}
+	}
+	return best
+}
+
+// dateIsCrawlTime knows the two layouts that call the time of the crawl "date":
+// FineWeb, and the copies of C4, which was crawled in April 2019.
+func dateIsCrawlTime(fields record.Object, date any) bool {
+	s := record.String(date)
+	if !strings.Contains(s, ":") {
+		return false
+	}
+	isC4 := len(fields) == 3 && strings.HasPrefix(s, "2019-04-") && fields.Get("url") != nil
+	return isC4 || fields.Get(crawlDump) != nil || fields.Get("metadata."+crawlDump) != nil
+}
+
+func (m *mapper) document(r Record, warn func(error)) (document.Document, error) {
+	best := m.resolve(r)
+	text, err := m.text(r.Fields, best[toText])
+	if err != nil {
+		return document.Document{}, err
+	}
+	var meta [targetCount]string
+	for t := toText + 1; t < targetCount; t++ {
+		if meta[t] = metaString(best[t].value); len(meta[t]) > maxMetaSize {
+			return document.Document{}, fmt.Errorf("the field %q is larger than the limit of %d MiB", best[t].name, maxMetaSize>>20)
+		}
+	}
+	d := document.Document{Text: text, Meta: document.Meta{
+		ID: meta[toID], URL: meta[toURL], Title: meta[toTitle], Author: meta[toAuthor], Publisher: meta[toPublisher],
+		LicenseOriginal: meta[toLicense], Collection: meta[toSource], Date: m.date(meta[toDate], warn),
+		Background: m.opts.Background, File: r.File, Line: r.Line,
+	}}
+	if crawled := meta[toCrawled]; crawled != "" {
+		d.Crawled, _ = document.ParseDate(crawled, m.opts.DateOrder) // it decides nothing, so a bad one is dropped
+	}
+	for _, f := range r.Fields {
+		d.Background = d.Background || f.Name == backgroundFlag && f.Value == true
+	}
+	if d.URL == "" {
+		d.URL = impliedURL(r.Fields, d.Meta, best[toPublisher].name)
+	}
+	m.fillGaps(&d)
+	return d, nil
+}
+
+func (m *mapper) fillGaps(d *document.Document) {
+	if d.ID == "" {
+		d.ID = digest(d.Text)
+	}
+	if d.Publisher == "" {
+		d.Publisher = m.opts.Publisher
+	}
+	if d.Publisher == "" {
+		d.Publisher = document.Domain(d.URL)
+	}
+	if d.LicenseOriginal == "" {
+		d.LicenseOriginal = m.opts.License
+	}
+	d.License, d.Tier = d.LicenseOriginal, document.Unknown
+}
+
+func (m *mapper) text(fields record.Object, f found) (string, error) {
+	if f.value == nil {
+		names := make([]string, len(fields))
+		for i, field := range fields {
+			if names[i] = field.Name; m.isText(field.Name) && (field.Value == nil || field.Value == "") {
+				return "", ErrEmptyText
+			}
+		}
+		return "", m.noText(names)
+	}
+	text, ok := f.value.(string)
+	if !ok {
+		return "", fmt.Errorf("the text field %q is not a string", f.name)
+	}
+	if strings.TrimSpace(text) == "" {
+		return "", ErrEmptyText
+	}
+	return text, nil
+}
+
+// date keeps what is certain of a date, and warns of the rest.
+func (m *mapper) date(s string, warn func(error)) string {
+	if s == "" || isPlaceholder(s) {
+		return ""
+	}
+	date, err := document.ParseDate(s, m.opts.DateOrder)
+	if errors.Is(err, document.ErrAmbiguousDate) {
+		warn(fmt.Errorf("%w, so only its year is kept: pass --date-order %s or %s", err, document.DayFirst, document.MonthFirst))
+	} else if err != nil {
+		warn(fmt.Errorf("the date is left out: %w", err))
+	}
+	return date
+}
+
+func isPlaceholder(s string) bool {
+	switch strings.ToLower(s) {
+	case "none", "null", "nan", "nat", "na", "n/a", "#n/a", "unknown", "n.d.", "-":
+		return true
+	}
+	return strings.HasPrefix(s, "0000-") || strings.HasPrefix(s, "0001-")
+}
+
+// impliedURL returns the address that a record without a URL field still gives.
+func impliedURL(fields record.Object, meta document.Meta, publisherField string) string {
+	if publisherField == "max_stars_repo_name" {
+		commit := record.String(fields.Get(stackCommit))
+		if commit == "" {
+			commit = "HEAD"
+		}
+		return (&url.URL{Scheme: "https", Host: "github.com", Path: "/" + meta.Publisher + "/blob/" + commit + "/" + meta.Title}).String()
+	}
+	if strings.HasPrefix(meta.ID, "https://") || strings.HasPrefix(meta.ID, "http://") {
+		return meta.ID
+	}
+	return ""
+}
+
+// metaString writes a value as one string: a list is joined, and an object such
+// as {"name": "Harbour Desk"} gives its name.
+func metaString(v any) string {
+	if s, ok := v.(string); ok && (strings.HasPrefix(s, `["`) || strings.HasPrefix(s, "['") || s == "[]") {
+		v = record.Expand(v) // a list in a table's cell
+	}
+	switch v := v.(type) {
+	case nil, bool: // front matter says "published: true"
+		return ""
+	case string:
+		return strings.TrimSpace(v)
+	case []any:
+		var parts []string
+		for _, element := range v {
+			if s := metaString(element); s != "" {
+				parts = append(parts, s)
+			}
+		}
+		return strings.Join(parts, ", ")
+	case record.Object:
+		for _, name := range []string{"spdx_id", "name", "$oid", "$date", "url"} {
+			if s := metaString(v.Get(name)); s != "" {
+				return s
+			}
+		}
+		return strings.TrimSpace(metaString(v.Get("first")) + " " + metaString(v.Get("last")))
+	}
+	return strings.TrimSuffix(record.String(v), ".0") // a column of whole numbers with gaps is saved as floats
+}
+
+// digest returns the first 128 bits of a text's SHA-256, in hex.
+func digest(text string) string {
+	sum := sha256.Sum256(unsafe.Slice(unsafe.StringData(text), len(text))) // only read, and a book is not copied
+	return hex.EncodeToString(sum[:16])
+}
