@@ -1,0 +1,99 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"provd": main})
+}
+
+// TestScripts runs the contracts in testdata/script. Beside testscript's own
+// commands, a script has these, and $EXAMPLES, the folder of examples:
+//
+//	status N ARG...      run provd, and require the exit status N
+//	json PATH REGEXP     require that a value in the last stdout's JSON, such as
+//	                     sources.0.id or sources.# (a length), matches as a whole
+func TestScripts(t *testing.T) {
+	examples, err := filepath.Abs("../../examples")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/script",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("EXAMPLES", examples)
+			// The race detector otherwise sleeps a second as each process ends.
+			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": scriptStatus,
+			"json":   scriptJSON,
+		},
+	})
+}
+
+func scriptStatus(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) == 0 {
+		ts.Fatalf("usage: status N ARG...")
+	}
+	status := 0
+	err := ts.Exec("provd", args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	// A panic exits with 2, as wrong usage does.
+	if strconv.Itoa(status) != args[0] || strings.Contains(ts.ReadFile("stderr"), "\ngoroutine ") {
+		ts.Fatalf("exit status %d, want %s and no panic", status, args[0])
+	}
+}
+
+func scriptJSON(ts *testscript.TestScript, negated bool, args []string) {
+	if len(args) != 2 {
+		ts.Fatalf("usage: json PATH REGEXP")
+	}
+	got := fmt.Sprint(jsonAt(ts, args[0]))
+	matches, err := regexp.MatchString(`^(?s:`+args[1]+`)$`, got)
+	ts.Check(err)
+	if matches == negated {
+		ts.Fatalf("%s is %q", args[0], got)
+	}
+}
+
+// jsonAt returns the value at a path in the JSON that the last command printed.
+func jsonAt(ts *testscript.TestScript, path string) any {
+	decoder := json.NewDecoder(strings.NewReader(ts.ReadFile("stdout")))
+	decoder.UseNumber()
+	var value any
+	ts.Check(decoder.Decode(&value))
+	for step := range strings.SplitSeq(path, ".") {
+		found := false
+		switch parent := value.(type) {
+		case map[string]any:
+			value, found = parent[step]
+		case []any:
+			if at, err := strconv.Atoi(step); err == nil && at < len(parent) {
+				value, found = parent[at], true
+			} else if step == "#" {
+				value, found = len(parent), true
+			}
+		}
+		if !found {
+			ts.Fatalf("the JSON has no %s", path)
+		}
+	}
+	return value
+}
