@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -11,6 +12,7 @@ import (
 
 	"provd/document"
 	"provd/ingest/record"
+	"provd/license"
 )
 
 // Fields that say something of a record without becoming a field of its document.
@@ -30,7 +32,8 @@ var ErrEmptyText = errors.New("the text is empty")
 // mapper turns records into documents. It is safe for concurrent use.
 type mapper struct {
 	*layout
-	opts Options
+	opts     Options
+	licenses license.Cache
 }
 
 func newMapper(opts Options) (*mapper, error) {
@@ -104,7 +107,8 @@ func (m *mapper) fillGaps(d *document.Document) {
 	if d.LicenseOriginal == "" {
 		d.LicenseOriginal = m.opts.License
 	}
-	d.License, d.Tier = d.LicenseOriginal, document.Unknown
+	l := m.licenses.Parse(d.LicenseOriginal)
+	d.License, d.Tier = cmp.Or(l.SPDX, d.LicenseOriginal), l.Tier
 }
 
 func (m *mapper) text(fields record.Object, f found) (string, error) {
