@@ -1,0 +1,26 @@
+// Package embeddingtest gives tests the real embedding model.
+//
+// It imports only embedding.
+package embeddingtest
+
+import (
+	"errors"
+	"os"
+	"testing"
+
+	"provd/embedding"
+)
+
+// Model returns the default model, downloading it if need be. Where it cannot
+// be had the test is skipped, unless CI is "true": then it fails.
+func Model(t testing.TB) *embedding.Model {
+	t.Helper()
+	m, err := embedding.Load(t.Context(), embedding.Options{Download: true})
+	if errors.Is(err, embedding.ErrUnavailable) && os.Getenv("CI") != "true" {
+		t.Skip(err)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
