@@ -1,0 +1,83 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"provd/document"
+	"provd/index/digest"
+)
+
+// Selector names documents. A document matches if any one value does.
+type Selector struct {
+	IDs []string `json:"ids,omitempty"`
+	// Source, if set, narrows IDs to the documents with that "source" field.
+	Source string `json:"source,omitempty"`
+	// URLs are compared without their scheme, "www.", last slash and the case of their host.
+	URLs []string `json:"urls,omitempty"`
+	// Domains include their subdomains.
+	Domains []string `json:"domains,omitempty"`
+	// Publishers are compared without regard to case.
+	Publishers []string `json:"publishers,omitempty"`
+	// Keys are values of Key.
+	Keys []string `json:"keys,omitempty"`
+}
+
+// Key names a document by a hash of its identity, in 32 hex digits. It stays
+// the same when the document is updated, and tells nothing of it.
+func Key(meta *document.Meta) string { return digest.Identity(meta).String() }
+
+// Empty reports whether the selector names nothing.
+func (s *Selector) Empty() bool {
+	return len(s.IDs)+len(s.URLs)+len(s.Domains)+len(s.Publishers)+len(s.Keys) == 0
+}
+
+// Check returns ErrInvalid for a selector that is empty or holds a blank value.
+func (s *Selector) Check() error {
+	if s.Empty() {
+		return fmt.Errorf("%w: name the documents by id, URL, domain or publisher", ErrInvalid)
+	}
+	for _, value := range slices.Concat(s.IDs, s.URLs, s.Domains, s.Publishers, s.Keys) {
+		if strings.TrimSpace(value) == "" {
+			return fmt.Errorf("%w: an id, URL, domain or publisher is blank", ErrInvalid)
+		}
+	}
+	for _, domain := range s.Domains {
+		if !strings.Contains(document.Host(domain), ".") {
+			return fmt.Errorf("%w: %q is not a domain such as example.org", ErrInvalid, domain)
+		}
+	}
+	return nil
+}
+
+// Labels returns the labels that the selector names: a document matches if one
+// of its digest.Labels is among them.
+func (s *Selector) Labels() digest.Set {
+	labels := s.standing()
+	for _, id := range s.IDs {
+		labels.Add(digest.ID(s.Source, id))
+	}
+	for _, key := range s.Keys {
+		if identity, ok := digest.Parse(key); ok {
+			labels.Add(identity)
+		}
+	}
+	return labels
+}
+
+// standing returns the labels that also speak for documents yet to come. An id
+// does not, because unrelated files reuse ids.
+func (s *Selector) standing() digest.Set {
+	labels := digest.Set{}
+	for _, url := range s.URLs {
+		labels.Add(digest.URL(url))
+	}
+	for _, domain := range s.Domains {
+		labels.Add(digest.Domain(domain))
+	}
+	for _, publisher := range s.Publishers {
+		labels.Add(digest.Publisher(publisher))
+	}
+	return labels
+}
