@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"slices"
@@ -24,6 +25,8 @@ const (
 
 	// defaultPatience is how long the hub may be silent, as in its own client.
 	defaultPatience = 10 * time.Second
+	// connectTimeout is all that a firewall which drops packets can cost.
+	connectTimeout = 5 * time.Second
 )
 
 // pinnedFile is the first size bytes of a file on the hub.
@@ -75,8 +78,13 @@ func (f pinnedFile) fetch(ctx context.Context, received func(n int)) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	request.Close = true // leaves no idle connection behind
-	response, err := http.DefaultClient.Do(request)
+	client := http.Client{Transport: &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+		TLSHandshakeTimeout: connectTimeout,
+		DisableKeepAlives:   true,
+	}}
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(ctx), err)
 	}
