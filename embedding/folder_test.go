@@ -40,6 +40,7 @@ func safetensors(t *testing.T, tensors ...tensor) []byte {
 }
 
 func smallWeights(t *testing.T) []byte {
+	t.Helper()
 	return safetensors(t, tensor{"embeddings", "F32", []int{4, 2}, []float32{1, 1, 2, 0, 1, 0, 0, -2}})
 }
 
@@ -58,6 +59,7 @@ func writeFolder(t *testing.T, dir, tokenizer string, weights []byte) embedding.
 }
 
 func emptyCache(t *testing.T) string {
+	t.Helper()
 	dir := t.TempDir()
 	t.Setenv("PROVD_CACHE", dir)
 	return dir

@@ -14,6 +14,7 @@ import (
 )
 
 func serveHub(t *testing.T, handler http.HandlerFunc) {
+	t.Helper()
 	hub := httptest.NewServer(handler)
 	t.Cleanup(hub.Close)
 	t.Setenv("HF_ENDPOINT", hub.URL+"/")

@@ -9,6 +9,7 @@ import (
 
 // eachInstructionSet runs test on every kernel that this CPU has.
 func eachInstructionSet(t *testing.T, test func(t *testing.T, cpu instructionSet, random *rand.Rand)) {
+	t.Helper()
 	for cpu := portable; cpu <= fastest(); cpu++ {
 		t.Run([]string{"portable", "AVX2", "AVX-512"}[cpu], func(t *testing.T) {
 			test(t, cpu, rand.New(rand.NewPCG(1, 2)))
@@ -18,6 +19,7 @@ func eachInstructionSet(t *testing.T, test func(t *testing.T, cpu instructionSet
 
 func TestSumKernels(t *testing.T) {
 	eachInstructionSet(t, func(t *testing.T, cpu instructionSet, random *rand.Rand) {
+		t.Helper()
 		table := make([][Dim]int8, 50)
 		for i := range table {
 			for j := range Dim {
@@ -43,6 +45,7 @@ func TestSumKernels(t *testing.T) {
 
 func TestSignAndDotKernels(t *testing.T) {
 	eachInstructionSet(t, func(t *testing.T, cpu instructionSet, random *rand.Rand) {
+		t.Helper()
 		for round := range 300 {
 			var a, b Vector
 			var code Code
@@ -88,6 +91,7 @@ func naiveDistances(q Code, codes []Code) []uint16 {
 
 func TestHammingKernels(t *testing.T) {
 	eachInstructionSet(t, func(t *testing.T, cpu instructionSet, random *rand.Rand) {
+		t.Helper()
 		for round := range 2000 {
 			n := 1 + round%100
 			q, codes := randomCodes(random, 1)[0], randomCodes(random, n)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // tensorFile is a safetensors file: an 8-byte length, a JSON header of that
@@ -58,7 +59,7 @@ func (f tensorFile) matrix(name string, tokens int) (matrix, error) {
 	if start < 0 || end < start || end > len(f.values) {
 		return matrix{}, fmt.Errorf("tensor %s lies outside the file, which may be cut short", name)
 	}
-	shape, count := append(entry.Shape, 1), (end-start)/size
+	shape, count := slices.Concat(entry.Shape, []int{1}), (end-start)/size
 	if len(shape) < 2 || len(shape) > 3 || shape[0] < 1 || shape[1] < 1 ||
 		count%shape[0] != 0 || count/shape[0] != shape[1] {
 		return matrix{}, fmt.Errorf("tensor %s has %d values, which do not make a matrix of shape %v", name, count, entry.Shape)

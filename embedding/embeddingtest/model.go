@@ -13,14 +13,14 @@ import (
 
 // Model returns the default model, downloading it if need be. Where it cannot
 // be had the test is skipped, unless CI is "true": then it fails.
-func Model(t testing.TB) *embedding.Model {
-	t.Helper()
-	m, err := embedding.Load(t.Context(), embedding.Options{Download: true})
+func Model(tb testing.TB) *embedding.Model {
+	tb.Helper()
+	m, err := embedding.Load(tb.Context(), embedding.Options{Download: true})
 	if errors.Is(err, embedding.ErrUnavailable) && os.Getenv("CI") != "true" {
-		t.Skip(err)
+		tb.Skip(err)
 	}
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return m
 }
