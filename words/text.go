@@ -1,6 +1,7 @@
 package words
 
 import (
+	"iter"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -76,4 +77,16 @@ func (t *Text) StartsSentence(i int) bool {
 	}
 	afterInitial := gap[0] == '.' && len(t.Keys[i-1]) == 1
 	return !afterInitial && strings.ContainsAny(gap, ".!?。！？।؟") || strings.Count(gap, "\n") > 1
+}
+
+// PassageWords is the most words that one vector stands for: about a paragraph.
+const PassageWords = 128
+
+// Passages cuts n words into the fewest equal passages, as (from, to) pairs.
+func Passages(n int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		count := (n + PassageWords - 1) / PassageWords
+		for i := 0; i < count && yield(i*n/count, (i+1)*n/count); i++ {
+		}
+	}
 }
