@@ -11,12 +11,16 @@ import (
 	"iter"
 
 	"provd/document"
+	"provd/ingest/extract"
 	"provd/ingest/input"
 	"provd/ingest/record"
 )
 
 // MaxRecordSize bounds one record, line or loose text, in bytes.
 const MaxRecordSize = record.MaxSize
+
+// ErrNoText is the cause of rejecting a file in which there is nothing to read.
+var ErrNoText = extract.ErrNoText
 
 // Record is one line, row or loose file, with all its fields.
 type Record = record.Record

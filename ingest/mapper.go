@@ -125,6 +125,9 @@ func (m *mapper) text(fields record.Object, f found) (string, error) {
 	if !ok {
 		return "", fmt.Errorf("the text field %q is not a string", f.name)
 	}
+	if len(text) > MaxRecordSize {
+		return "", record.ErrTooLarge
+	}
 	if strings.TrimSpace(text) == "" {
 		return "", ErrEmptyText
 	}

@@ -59,11 +59,11 @@ func stream[T any](ctx context.Context, list lister, opts Options, columns recor
 	return func(yield func(T, error) bool) {
 		cores := runtime.GOMAXPROCS(0)
 		p := pipeline[T]{
-			opts: opts, formats: newFormats(columns), convert: convert,
+			opts: opts, formats: &formats{columns: columns}, convert: convert,
 			ordered: make(chan *task[T], cores*tasksPerCore), work: make(chan *task[T], cores*tasksPerCore),
 			readAhead: semaphore.NewWeighted(maxReadAhead),
 		}
-		defer p.formats.close()
+		defer p.formats.pdf.Close()
 		files, err := list(ctx)
 		if err == nil {
 			err = p.run(ctx, files, cores, yield)
@@ -109,6 +109,11 @@ func (p *pipeline[T]) run(ctx context.Context, files []input.File, cores int, yi
 		}
 		if t.end == nil {
 			continue
+		}
+		if !t.end.Skipped && documents+rejected == 0 {
+			if rejected++; !yield(*new(T), &RecordError{File: t.path, Err: ErrNoText}) {
+				return nil
+			}
 		}
 		if !t.end.Skipped {
 			t.end.Documents, t.end.Rejected = documents, rejected

@@ -58,6 +58,8 @@ func List(ctx context.Context, paths []string, stdin io.Reader, exclude []string
 			l.add(File{Path: Stdin, Size: -1, open: func(context.Context) (io.ReadCloser, error) {
 				return io.NopCloser(stdin), nil
 			}})
+		case strings.HasPrefix(path, s3Scheme):
+			err = l.addS3(ctx, path)
 		default:
 			err = l.addNamed(ctx, path)
 		}

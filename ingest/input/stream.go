@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -37,11 +38,16 @@ type Stream struct {
 	File
 	// Head is the start of the content.
 	Head []byte
+	// Whole says that Head is all of it.
+	Whole bool
 
 	source     io.ReadCloser
 	stored     *hashingReader
 	zstd       *zstd.Decoder
 	compressed bool
+	// These serve Random.
+	spool       *os.File
+	randomBytes int64
 }
 
 // Open opens the file. The caller closes the stream.
@@ -61,8 +67,11 @@ func (f File) Open(ctx context.Context) (*Stream, error) {
 		return nil, err
 	}
 	// An error met here is met again by the reader of the content, in its place.
-	head, _ := s.Peek(s.Reader.Size())
-	s.Head = bytes.Clone(head)
+	head, err := s.Peek(s.Reader.Size())
+	if s.Head, s.Whole = bytes.Clone(head), errors.Is(err, io.EOF); len(head) == 0 && !s.Whole {
+		s.Close()
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -105,7 +114,7 @@ func (f File) Name() string {
 func (f File) Ext() string { return strings.ToLower(filepath.Ext(f.Name())) }
 
 // Consumed returns how many stored bytes have been read.
-func (s *Stream) Consumed() int64 { return s.stored.n }
+func (s *Stream) Consumed() int64 { return max(s.stored.n, min(s.randomBytes, s.File.Size)) }
 
 // Sum reads what is left of the file and returns the SHA-256 of its stored bytes, in hex.
 func (s *Stream) Sum() (string, error) {
@@ -119,6 +128,10 @@ func (s *Stream) Sum() (string, error) {
 func (s *Stream) Close() {
 	if s.zstd != nil {
 		s.zstd.Close()
+	}
+	if s.spool != nil {
+		_ = s.spool.Close()
+		_ = os.Remove(s.spool.Name())
 	}
 	_ = s.source.Close() // nothing was written
 }

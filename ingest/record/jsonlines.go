@@ -7,27 +7,7 @@ import (
 	"io"
 	"slices"
 	"sync"
-
-	"provd/ingest/input"
 )
-
-// JSON reads JSON Lines, an array of objects, or indented objects one after another.
-func JSON(s *input.Stream) Batches {
-	head := bytes.TrimSpace(s.Head)
-	if rest, ok := bytes.CutPrefix(head, []byte("[")); ok {
-		if rest = bytes.TrimSpace(rest); s.Ext() == ".json" || len(rest) == 0 || rest[0] == '{' || rest[0] == ']' {
-			return jsonValues(s.Reader, true)
-		}
-	}
-	// The second line of an indented object opens with a field's name, or ends it.
-	first, rest, _ := bytes.Cut(head, []byte("\n"))
-	first, rest = bytes.TrimSpace(first), bytes.TrimSpace(rest)
-	if bytes.HasPrefix(first, []byte("{")) && bytes.IndexByte([]byte("{[,"), first[len(first)-1]) >= 0 &&
-		!bytes.HasSuffix(first, []byte("},")) && (bytes.HasPrefix(rest, []byte(`"`)) || s.Ext() == ".json") {
-		return jsonValues(s.Reader, false)
-	}
-	return jsonLines(s.Reader)
-}
 
 // jsonLines cuts the stream into runs of whole lines.
 func jsonLines(r *bufio.Reader) Batches {
@@ -92,8 +72,9 @@ func readLines(r *bufio.Reader, buffer []byte) (data []byte, tooLarge bool, err 
 func parseLines(data []byte, line int, emit func(Record, error)) {
 	d := decoder{names: map[string]string{}}
 	for text := range bytes.Lines(data) {
-		// Files joined with cat keep their byte order marks; DOS ends a file with ^Z.
-		text = bytes.TrimRight(bytes.TrimPrefix(text, []byte("\ufeff")), " \t\r\n\x1a")
+		// Files joined with cat keep their byte order marks; DOS ends a file with ^Z;
+		// lines cut from an array keep their commas.
+		text = bytes.TrimRight(bytes.TrimPrefix(text, []byte("\ufeff")), " \t\r\n\x1a,")
 		if len(text) > 0 {
 			fields, err := d.record(text)
 			emit(Record{Line: line, Fields: fields}, err)

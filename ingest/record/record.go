@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"strconv"
 	"strings"
@@ -61,6 +62,21 @@ type Batches = iter.Seq2[Batch, error]
 // Rejected returns a batch that rejects the record at a line.
 func Rejected(line int, cause error) Batch {
 	return Batch{Parse: func(emit func(Record, error)) { emit(Record{Line: line}, cause) }}
+}
+
+// ReadAll reads to the end, but refuses more than limit bytes. With any other
+// error it returns what it has read.
+func ReadAll(r io.Reader, limit int) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(data) > limit {
+		return nil, TooLarge(limit)
+	}
+	return data, err
+}
+
+// TooLarge returns the cause of rejecting a file above a limit in bytes.
+func TooLarge(limit int) error {
+	return fmt.Errorf("the file is larger than the limit of %d MiB for its format", limit>>20)
 }
 
 // Key returns a field name in one spelling, so that "Source URL" is "source_url".
