@@ -58,7 +58,7 @@ type Filter struct {
 func (f *Filter) Keeps(meta *document.Meta) bool {
 	return allows(f.Tiers, func(tier document.Tier) bool { return tier == meta.Tier }) &&
 		allows(f.Publishers, func(name string) bool { return strings.EqualFold(name, meta.Publisher) }) &&
-		allows(f.Domains, func(domain string) bool { return document.InDomain(meta.URL, domain) }) &&
+		allows(f.Domains, func(domain string) bool { return document.UnderDomain(meta.URL, domain) }) &&
 		(f.Since == "" || meta.Date != "" && compareDates(meta.Date, f.Since) >= 0) &&
 		(f.Until == "" || meta.Date != "" && compareDates(meta.Date, f.Until) <= 0)
 }

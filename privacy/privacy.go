@@ -22,7 +22,7 @@ const (
 	Secret Kind = "secret"
 )
 
-// Kinds lists every kind.
+// Kinds lists every kind, the least harmful first.
 func Kinds() []Kind { return []Kind{Email, Phone, Card, Secret} }
 
 // Finding is one item in a text, from byte Start to byte End (exclusive).
@@ -55,14 +55,17 @@ func Mask(text string) string {
 // Blot replaces each letter and digit of each item with "•". The result has as
 // many code points as the text, so the offsets of matches still hold.
 func Blot(text string) string {
-	return Replace(text, Find(text), func(_ Kind, item string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return '•'
-			}
-			return r
-		}, item)
-	})
+	return Replace(text, Find(text), func(_ Kind, item string) string { return BlotAll(item) })
+}
+
+// BlotAll is Blot for a text that is known to be an item.
+func BlotAll(item string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return '•'
+		}
+		return r
+	}, item)
 }
 
 // Replace rewrites the items that Find returned for a text.
