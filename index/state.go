@@ -1,6 +1,10 @@
 package index
 
-import "context"
+import (
+	"context"
+
+	"provd/index/state"
+)
 
 // State is a small durable key-value store, shared by every process that opens
 // the database. Its deletes do not erase, so it must never be given a text,
@@ -11,25 +15,15 @@ type State interface {
 	// Scan returns the items whose keys start with prefix, in key order.
 	Scan(ctx context.Context, prefix string) ([]Item, error)
 	// Apply makes the changes, in order. In a Local database, a call with up
-	// to MaxAtomicChanges of them is one transaction.
+	// to MaxAtomicChanges of them, and a megabyte, is one transaction.
 	Apply(ctx context.Context, changes ...Change) error
 }
 
-// MaxAtomicChanges is well within what one Badger transaction holds.
-const MaxAtomicChanges = 4096
+// MaxAtomicChanges is the most changes that a Local database makes in one transaction.
+const MaxAtomicChanges = state.MaxAtomicChanges
 
 // Item is a key of a State with its value.
-type Item struct {
-	Key   string
-	Value []byte
-}
+type Item = state.Item
 
-// Change deletes a key if Delete is set, sets it if Value is not empty, and
-// otherwise adds Add to the counter at that key. No addition is lost to a
-// concurrent one. A counter starts at 0, and its value reads as decimal digits.
-type Change struct {
-	Key    string
-	Value  []byte
-	Delete bool
-	Add    int64
-}
+// Change sets a key, deletes it or adds to its counter.
+type Change = state.Change

@@ -79,8 +79,8 @@ func (s Sum) combine(t Sum, op func(x, y, carry uint64) (uint64, uint64)) Sum {
 	return xxh3.Uint128{Hi: hi, Lo: lo}.Bytes()
 }
 
-// of hashes a list of fields, the first of which says what kind of thing it is.
-func of(fields ...string) Sum {
+// Of hashes a list of fields.
+func Of(fields ...string) Sum {
 	buf := make([]byte, 0, 512)
 	for _, field := range fields {
 		buf = append(binary.AppendUvarint(buf, uint64(len(field))), field...)
@@ -92,20 +92,20 @@ func of(fields ...string) Sum {
 // URL, or its file where it has no URL.
 func Identity(meta *document.Meta) Sum {
 	if meta.URL == "" {
-		return of("file identity", meta.Collection, meta.ID, meta.File)
+		return Of("file identity", meta.Collection, meta.ID, meta.File)
 	}
-	return of("identity", meta.Collection, meta.ID, meta.URL)
+	return Of("identity", meta.Collection, meta.ID, meta.URL)
 }
 
 // Work stands for a text under one id and URL, whatever its file and other metadata.
 func Work(doc *document.Document) Sum {
 	text := xxh3.HashString128(doc.Text).Bytes()
-	return of("work", doc.Collection, doc.ID, doc.URL, string(text[:]))
+	return Of("work", doc.Collection, doc.ID, doc.URL, string(text[:]))
 }
 
 // Record stands for all of a document except where it was read. work is its Work.
 func Record(meta *document.Meta, work Sum) Sum {
-	return of("record", string(work[:]), meta.Title, meta.Publisher, meta.Author, meta.Date, meta.License,
+	return Of("record", string(work[:]), meta.Title, meta.Publisher, meta.Author, meta.Date, meta.License,
 		meta.LicenseOriginal, string(meta.Tier), meta.Crawled, strconv.FormatBool(meta.Background))
 }
 
@@ -123,7 +123,7 @@ func Labels(meta *document.Meta) []Sum {
 		labels = append(labels, URL(meta.URL))
 	}
 	for host := document.Host(meta.URL); strings.Contains(host, ".") && len(host) <= maxHost; {
-		labels = append(labels, of("domain", host))
+		labels = append(labels, Of("domain", host))
 		_, host, _ = strings.Cut(host, ".")
 	}
 	return labels
@@ -133,11 +133,11 @@ func Labels(meta *document.Meta) []Sum {
 const maxHost = 253
 
 // ID is the label of an id within a source, or within any source if that is "".
-func ID(source, id string) Sum { return of("id", source, id) }
+func ID(source, id string) Sum { return Of("id", source, id) }
 
 // Domain is the label of a domain, which its subdomains carry too.
 func Domain(domain string) Sum {
-	return of("domain", strings.TrimPrefix(document.Host(domain), "*."))
+	return Of("domain", strings.TrimPrefix(document.Host(domain), "*."))
 }
 
 // Publisher is the label of a publisher's name, in any case and spacing.
@@ -146,7 +146,7 @@ func Publisher(name string) Sum {
 	if strings.ContainsFunc(name, func(r rune) bool { return r > 0x7f }) {
 		name = cases.Fold().String(norm.NFC.String(name))
 	}
-	return of("publisher", strings.ToLower(name))
+	return Of("publisher", strings.ToLower(name))
 }
 
 // URL is the label of a URL. It is the same for the spellings that people take
@@ -157,5 +157,5 @@ func URL(url string) Sum {
 		url = rest
 	}
 	host, path, _ := strings.Cut(url, "/")
-	return of("url", strings.TrimPrefix(strings.ToLower(host), "www."), strings.TrimSuffix(path, "/"))
+	return Of("url", strings.TrimPrefix(strings.ToLower(host), "www."), strings.TrimSuffix(path, "/"))
 }
