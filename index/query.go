@@ -34,6 +34,22 @@ type SearchQuery struct {
 	Limit, Offset int
 }
 
+// Narrowest returns a selector that matches every hit, and few other documents.
+// It is empty if the query names no id, URL, domain or publisher.
+func (q *SearchQuery) Narrowest() Selector {
+	switch {
+	case q.ID != "":
+		return Selector{IDs: []string{q.ID}}
+	case q.URL != "":
+		return Selector{URLs: []string{q.URL}}
+	case q.Domain != "":
+		return Selector{Domains: []string{q.Domain}}
+	case q.Publisher != "":
+		return Selector{Publishers: []string{q.Publisher}}
+	}
+	return Selector{}
+}
+
 // SearchResult is one page of hits, with the facets of all of them.
 type SearchResult struct {
 	Total int `json:"total"`

@@ -54,7 +54,7 @@ func (s *Selector) Check() error {
 // Labels returns the labels that the selector names: a document matches if one
 // of its digest.Labels is among them.
 func (s *Selector) Labels() digest.Set {
-	labels := s.standing()
+	labels := s.Standing()
 	for _, id := range s.IDs {
 		labels.Add(digest.ID(s.Source, id))
 	}
@@ -66,9 +66,9 @@ func (s *Selector) Labels() digest.Set {
 	return labels
 }
 
-// standing returns the labels that also speak for documents yet to come. An id
+// Standing returns the labels that also speak for documents yet to come. An id
 // does not, because unrelated files reuse ids.
-func (s *Selector) standing() digest.Set {
+func (s *Selector) Standing() digest.Set {
 	labels := digest.Set{}
 	for _, url := range s.URLs {
 		labels.Add(digest.URL(url))
