@@ -60,6 +60,8 @@ type Snapshot interface {
 	// their metadata, the restrictions and the model. It does not depend on the
 	// order in which they came, nor on the names of their files.
 	Fingerprint() string
+	// HasOptOuts is false only if no document can have the tier document.OptedOut.
+	HasOptOuts() bool
 	// Find yields the documents that a selector matches, or all of them if it
 	// is empty, in storage order and without reading their text.
 	Find(ctx context.Context, selector Selector) iter.Seq2[Entry, error]

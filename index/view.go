@@ -184,6 +184,8 @@ func (v *view) hasVectors() bool {
 
 func (v *view) Model() *embedding.Model { return v.model.get() }
 
+func (v *view) HasOptOuts() bool { return v.restrictions.Len() > 0 }
+
 func (v *view) Fingerprint() string {
 	m := v.manifest
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, m.Records, m.Restrictions.SHA256, m.ModelID)))
