@@ -165,6 +165,7 @@ func (l *layout) isWanted(name string) bool {
 	outer, _, _ := strings.Cut(key, ".")
 	_, known := l.known[key]
 	return known || isContainer(outer) || key == crawlDump || key == stackCommit || key == backgroundFlag ||
+		key == exportedFile || key == exportedLine ||
 		slices.ContainsFunc(l.chosen[:], func(chosen string) bool {
 			return strings.HasPrefix(record.Key(chosen)+".", key+".")
 		})

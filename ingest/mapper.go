@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -20,6 +21,9 @@ const (
 	crawlDump      = "dump"                       // FineWeb: the crawl that a record is from
 	stackCommit    = "max_stars_repo_head_hexsha" // The Stack: the commit that a file is from
 	backgroundFlag = "background"
+	// An export says where a document without a URL was first read, which is part of its identity.
+	exportedFile = "provd_file"
+	exportedLine = "provd_line"
 )
 
 // maxMetaSize bounds a field other than the text. It admits the author list of
@@ -89,6 +93,10 @@ func (m *mapper) document(r Record, warn func(error)) (document.Document, error)
 	}
 	if d.URL == "" {
 		d.URL = impliedURL(r.Fields, d.Meta, best[toPublisher].name)
+		if file, exported := r.Fields.Get(exportedFile).(string); exported && d.URL == "" {
+			d.File = file
+			d.Line, _ = strconv.Atoi(record.String(r.Fields.Get(exportedLine))) // 0 is no line
+		}
 	}
 	m.fillGaps(&d)
 	return d, nil

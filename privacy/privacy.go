@@ -25,6 +25,9 @@ const (
 // Kinds lists every kind, the least harmful first.
 func Kinds() []Kind { return []Kind{Email, Phone, Card, Secret} }
 
+// Mask is what stands in for an item of the kind.
+func (k Kind) Mask() string { return "[" + string(k) + "]" }
+
 // Finding is one item in a text, from byte Start to byte End (exclusive).
 type Finding struct {
 	Kind       Kind
@@ -49,7 +52,7 @@ func Find(text string) []Finding {
 
 // Mask replaces each item with the name of its kind, as in "[email]".
 func Mask(text string) string {
-	return Replace(text, Find(text), func(kind Kind, _ string) string { return "[" + string(kind) + "]" })
+	return Replace(text, Find(text), func(kind Kind, _ string) string { return kind.Mask() })
 }
 
 // Blot replaces each letter and digit of each item with "•". The result has as

@@ -22,7 +22,9 @@ var templateFiles embed.FS
 type Page struct {
 	Title string
 	// Lead is the finding in a sentence or two, shown under the title.
-	Lead     string
+	Lead string
+	// NoClaims leaves out the caveat, on a page that attributes nothing.
+	NoClaims bool
 	Sections []Section
 }
 
