@@ -58,6 +58,7 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 // reopen opens a folder as another process would.
 func reopen(t testing.TB, dir string, options index.Options) *index.Local {
 	t.Helper()
+	options.NoSync = true
 	db := must(index.Open(t.Context(), dir, options))(t)
 	t.Cleanup(func() { check(t, db.Close()) })
 	return db

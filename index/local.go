@@ -40,8 +40,9 @@ type Local struct {
 	options Options
 	state   *state.State
 	models  models
-	// scratch is the catalog of a throwaway database, and nil in any other.
-	scratch *catalog.Catalog
+	// A throwaway database keeps its catalog in scratch, which is the writer's.
+	throwaway bool
+	scratch   *catalog.Catalog
 	// turn queues this process's writers, which would otherwise poll for the lock.
 	turn chan struct{}
 
@@ -55,7 +56,7 @@ var _ Database = (*Local)(nil)
 // Open opens the database in a folder. Unless it is to serve, it reads nothing
 // yet, so that Verify can be asked about a damaged one.
 func Open(ctx context.Context, dir string, options Options) (*Local, error) {
-	return open(ctx, disk.Folder{Path: dir}, options)
+	return open(ctx, disk.Folder{Path: dir, Volatile: options.NoSync}, options)
 }
 
 // OpenScratch makes a throwaway database in a temporary folder, which Close
@@ -70,7 +71,7 @@ func OpenScratch(ctx context.Context, options Options) (*Local, error) {
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	db.scratch = catalog.InMemory()
+	db.throwaway, db.scratch = true, catalog.InMemory()
 	return db, nil
 }
 
@@ -159,7 +160,7 @@ func (db *Local) Close() error {
 		current.Release()
 	}
 	db.models.release()
-	if db.scratch != nil {
+	if db.throwaway {
 		err = errors.Join(err, db.folder.Remove(""))
 	}
 	return err

@@ -14,6 +14,8 @@ type Options struct {
 	// Serve marks the one long-running process. It keeps the State open, and
 	// lets other processes use it through an owner-only socket.
 	Serve bool
+	// NoSync gives up safety against a power cut for speed, as tests may.
+	NoSync bool
 	// Model says where to find the embedding model. The database fills in ID,
 	// and only ingest and reindex heed Download.
 	Model embedding.Options

@@ -68,6 +68,9 @@ func (db *Local) write(ctx context.Context, change func(*writer) error) (err err
 	defer func() {
 		w.view.Release()
 		w.model.release()
+		if err != nil && db.scratch != nil { // it may describe what was never committed
+			db.scratch = catalog.InMemory()
+		}
 		// What is committed stands, and the next writer makes up for either failure.
 		if err := errors.Join(w.closeCatalog(), db.sweep()); err != nil {
 			db.options.notice(fmt.Sprintf("Could not tidy up: %v.", err))

@@ -132,8 +132,13 @@ func (f Folder) writeTemp(name string, content io.WriterTo) error {
 			}
 			return buffer.Flush()
 		})
-		if err == nil && !f.Volatile {
-			err = f.Do("sync", name, func(string) error { return file.Sync() })
+		if err == nil {
+			err = f.Do("sync", name, func(string) error {
+				if f.Volatile {
+					return nil
+				}
+				return file.Sync()
+			})
 		}
 		return errors.Join(err, file.Close())
 	})
@@ -145,10 +150,10 @@ func (f Folder) Remove(name string) error { return f.Do("remove", name, os.Remov
 // Sync makes the folder's list of names durable. Windows has no such call, and
 // journals its renames.
 func (f Folder) Sync() error {
-	if f.Volatile || runtime.GOOS == "windows" {
-		return nil
-	}
 	return f.Do("sync", "", func(path string) error {
+		if f.Volatile || runtime.GOOS == "windows" {
+			return nil
+		}
 		folder, err := os.Open(path)
 		if err != nil {
 			return err

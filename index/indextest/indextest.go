@@ -21,7 +21,7 @@ func New(t testing.TB, docs ...document.Document) *index.Local {
 // that the model is in the cache or the test is skipped.
 func Open(t testing.TB, options index.Options, docs ...document.Document) *index.Local {
 	t.Helper()
-	options.Create = true
+	options.Create, options.NoSync = true, true
 	db, err := index.Open(context.Background(), filepath.Join(t.TempDir(), "db"), options)
 	if err != nil {
 		t.Fatal(err)

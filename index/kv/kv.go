@@ -49,7 +49,7 @@ func Open(folder disk.Folder, memTableBytes int64) (*Store, error) {
 	err := folder.Do("open", "", func(path string) (err error) {
 		store.DB, err = badger.Open(badger.DefaultOptions(path).
 			WithLogger(nil).WithMetricsEnabled(false).
-			WithSyncWrites(true).WithDetectConflicts(false).
+			WithSyncWrites(!folder.Volatile).WithDetectConflicts(false).
 			WithChecksumVerificationMode(options.OnBlockRead).WithVerifyValueChecksum(true).
 			// Hashes do not compress, and tables that are not compressed need no cache.
 			WithCompression(options.None).WithBlockCacheSize(0).
