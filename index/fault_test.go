@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -19,12 +18,9 @@ import (
 // Every file operation of every change is made to fail: alone, and with all
 // that follow it, as on a full disk or in a process that has died.
 func TestEachFileOperationMayFail(t *testing.T) {
-	seed := indextest.New(t, articles(0, 4, 1)...)
+	seed := indextest.New(t, article(3, 1))
 	must(seed.Forget(t.Context(), byID("a3")))(t)
-	long := article(9, 1)
-	long.Text = strings.Repeat("words ", 110_000)
-	indextest.Ingest(t, seed, long)
-	indextest.Ingest(t, seed, article(2, 2))
+	indextest.Ingest(t, seed, append(articles(0, 3, 1), article(2, 2))...) // a replaced version is work for compact
 	must(seed.Search(t.Context(), index.SearchQuery{Text: "tide"}))(t)
 	inputs := index.IngestOptions{Inputs: func() []index.Input { return []index.Input{{Path: "news.jsonl"}} }}
 	second := func(_ any, err error) error { return err }

@@ -39,14 +39,19 @@ func (r *VerifyReport) check(path string, derived bool, err error) {
 		return
 	}
 	problem := Problem{File: path, Error: strings.TrimPrefix(err.Error(), path+": "), Derived: derived, Remedy: "restore the database from a backup"}
-	if derived {
+	switch {
+	case derived:
 		problem.Remedy = "run provd reindex"
+	case errors.Is(err, ErrTooNew): // or its version number is what is damaged
+		problem.Remedy = "upgrade provd, or if no newer one wrote it, " + problem.Remedy
+	case errors.Is(err, fs.ErrPermission):
+		problem.Remedy = "run provd verify as a user who may read it"
 	}
 	r.Problems = append(r.Problems, problem)
 }
 
-// Verify checks every checksum. Damage goes in the report: the error is for a
-// check that could not be made.
+// Verify checks every checksum. Damage goes in the report: the only error is
+// that of the context.
 func (db *Local) Verify(ctx context.Context) (report VerifyReport, err error) {
 	var checked *manifest.Manifest
 	err = withManifest(db.folder, func(m *manifest.Manifest, _ manifest.Stamp) (err error) {
@@ -55,9 +60,6 @@ func (db *Local) Verify(ctx context.Context) (report VerifyReport, err error) {
 		return err
 	})
 	if checked == nil {
-		if !errors.Is(err, ErrCorrupt) && !errors.Is(err, fs.ErrNotExist) {
-			return report, err
-		}
 		report.check(db.folder.Join(manifest.Name), false, err)
 		return report, nil
 	}

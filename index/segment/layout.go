@@ -175,6 +175,9 @@ func (s *Segment) text(doc, from, to int) (text string, offset int, err error) {
 		if err != nil {
 			return "", 0, err
 		}
+		if len(out) > 2*MaxTextBytes { // a damaged offset can make a word megabytes long
+			return "", 0, ErrCorrupt
+		}
 		buffers[1] = layout
 		position, plain := s.blocks[b].Position, byte(0)
 		for token, end := s.blocks[b].Token, min(last+1, s.blocks[b+1].Token); token < end; token++ {

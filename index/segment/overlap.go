@@ -59,7 +59,8 @@ const smallCorpusWords = 20_000
 // score reads the words between two positions. It returns their overlap with the
 // query, added to that of the part between coreStart and coreEnd.
 func (o *overlap) score(ids []byte, start, end, coreStart, coreEnd uint32) float32 {
-	if size := 2 * int(end-start); len(o.hits) <= size {
+	// Slicing checks the positions, which damage could turn into a huge allocation.
+	if size := 2 * len(ids[start:end]); len(o.hits) <= size {
 		o.hits = make([]overlapHit, size+1)
 	}
 	hits, n := o.hits, uint32(0)
