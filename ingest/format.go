@@ -102,7 +102,7 @@ func unreadable(s *input.Stream) error {
 	ext := s.Ext()
 	switch {
 	case len(bytes.TrimSpace(s.Head)) == 0 && s.Whole:
-		return fmt.Errorf("%w: it is empty", ErrNoText)
+		return ErrEmptyFile
 	case bytes.HasPrefix(s.Head, []byte("version https://git-lfs.github.com/spec/")):
 		return errors.New("the file is a Git LFS pointer, not the data: run git lfs pull")
 	case slices.Contains([]string{".zip", ".7z", ".rar", ".xz", ".lz4"}, ext),

@@ -22,6 +22,9 @@ const MaxRecordSize = record.MaxSize
 // ErrNoText is the cause of rejecting a file in which there is nothing to read.
 var ErrNoText = extract.ErrNoText
 
+// ErrEmptyFile is the ErrNoText of a file that holds nothing but white space.
+var ErrEmptyFile = fmt.Errorf("%w: it is empty", ErrNoText)
+
 // Record is one line, row or loose file, with all its fields.
 type Record = record.Record
 

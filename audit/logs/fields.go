@@ -2,7 +2,10 @@ package logs
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"provd/ingest/record"
 )
 
 // Fields names a record's fields where they are not the usual ones. A name may
@@ -14,6 +17,8 @@ type Fields struct {
 	ID           string
 	// Conversation is the field whose value joins records into one conversation.
 	Conversation string
+	// Optional lets a record without the fields of Text be read by its layout.
+	Optional bool
 }
 
 // ParseFields reads pairs such as "text=answer". A repeated text or prompt adds a field.
@@ -38,6 +43,11 @@ func ParseFields(pairs []string) (Fields, error) {
 		}
 	}
 	return fields, nil
+}
+
+// inRecord reports whether a record has any of the fields of Text.
+func (f *Fields) inRecord(fields record.Object) bool {
+	return slices.ContainsFunc(f.Text, func(name string) bool { return fields.Get(name) != nil })
 }
 
 // columns names the columns by which a table's header is recognised.

@@ -24,6 +24,9 @@ func conversationFields() []string {
 
 // readExchange tells a record's layout by its fields, so one file may mix them.
 func readExchange(fields record.Object, names *Fields) exchange {
+	if names.Optional && len(names.Text) > 0 && !names.inRecord(fields) {
+		names = &Fields{}
+	}
 	// A response of OpenAI's Responses API has a "text" too, but it holds settings.
 	text := fields.Get("text")
 	if _, isObject := text.(record.Object); len(names.Text) > 0 || text != nil && !isObject {
@@ -54,8 +57,7 @@ func readPlain(fields record.Object, names *Fields) exchange {
 		if _, ok := fields.Get("text").(string); !ok {
 			found.err = errors.New(`the field "text" is not a string`)
 		}
-	}
-	if !slices.ContainsFunc(textFields, func(name string) bool { return fields.Get(name) != nil }) {
+	} else if !names.inRecord(fields) {
 		found.err = fmt.Errorf("no field %q; found %s", textFields[0], fieldNames(fields))
 	}
 	if len(promptFields) == 0 && !slices.Contains(textFields, "prompt") {

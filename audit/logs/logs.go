@@ -11,6 +11,7 @@ import (
 	"iter"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"provd/ingest"
 	"provd/ingest/record"
@@ -18,8 +19,8 @@ import (
 
 // Output is one text that a model wrote, or a record that could not be read.
 type Output struct {
-	// ID is the record's id, or else its line. Where a record has several
-	// outputs, "#1", "#2" and so on follow.
+	// ID is the record's id, or else its line, or the path of a file that is one
+	// text. Where a record has several outputs, "#1", "#2" and so on follow.
 	ID           string
 	Text, Prompt string
 	// Err says why the output cannot be traced.
@@ -59,7 +60,17 @@ type Options struct {
 // with Err set; an error ends the stream.
 func Read(ctx context.Context, paths []string, options Options, reading ingest.Options) iter.Seq2[Output, error] {
 	reading.Fields = options.Fields.columns()
-	return FromRecords(ingest.Records(ctx, paths, reading), options)
+	return func(yield func(Output, error) bool) {
+		folder := commonFolder(paths)
+		for output, err := range FromRecords(ingest.Records(ctx, paths, reading), options) {
+			if output.ID == output.Record.File {
+				output.ID = filepath.ToSlash(strings.TrimPrefix(output.ID, folder))
+			}
+			if !yield(output, err) {
+				return
+			}
+		}
+	}
 }
 
 // FromRecords is Read for records that are already at hand.
@@ -68,7 +79,7 @@ func FromRecords(records iter.Seq2[ingest.Record, error], options Options) iter.
 		for r, err := range records {
 			found := exchange{}
 			if rejection, ok := errors.AsType[*ingest.RecordError](err); ok {
-				r, found.err = ingest.Record{File: rejection.File, Line: rejection.Line}, rejection.Err
+				r, found = ingest.Record{File: rejection.File, Line: rejection.Line}, rejected(rejection)
 			} else if err != nil {
 				yield(Output{}, err)
 				return
@@ -91,6 +102,8 @@ type exchange struct {
 	// scopes are the objects in which a field of GroupBy is looked for, nearest first.
 	scopes []record.Object
 	err    error
+	// isEmptyLog marks a file without records, which gives no output.
+	isEmptyLog bool
 }
 
 // maxTurns is several times the longest conversations. Each turn's prompt holds
@@ -99,6 +112,9 @@ const maxTurns = 10_000
 
 func (e *exchange) outputs(r ingest.Record, options *Options) iter.Seq[Output] {
 	return func(yield func(Output) bool) {
+		if e.isEmptyLog {
+			return
+		}
 		shared := Output{
 			ID:           cmp.Or(named(r.Fields, options.Fields.ID), e.id, strconv.Itoa(r.Line)),
 			Conversation: cmp.Or(named(r.Fields, options.Fields.Conversation), e.conversation),
