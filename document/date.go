@@ -58,6 +58,23 @@ func ParseDate(s string, order DateOrder) (string, error) {
 	return "", notADate(s)
 }
 
+// OrderOf returns the order that a date such as 15/03/2024 must be in, or "".
+func OrderOf(date string) DateOrder {
+	numbers, _ := dateParts(date)
+	if len(numbers) != 3 || len(numbers[2]) != 4 {
+		return ""
+	}
+	_, dmyValid := formatDate(numbers[2], numbers[1], numbers[0])
+	_, mdyValid := formatDate(numbers[2], numbers[0], numbers[1])
+	switch {
+	case dmyValid == mdyValid:
+		return ""
+	case dmyValid:
+		return DayFirst
+	}
+	return MonthFirst
+}
+
 func notADate(s string) error {
 	return fmt.Errorf("%.60q is not a date with a four-digit year: write it as YYYY-MM-DD", s)
 }
@@ -79,8 +96,10 @@ func orderedDate(s string, numbers []string, order DateOrder) (string, error) {
 }
 
 // numericDate reads a date that is one number: a year, YYYYMMDD with or without
-// a time, or Unix seconds, milliseconds, microseconds or nanoseconds.
+// a time, a spreadsheet's count of days, or Unix seconds,
+// milliseconds, microseconds or nanoseconds.
 func numericDate(s string) (string, bool) {
+	const maxSerialDay = 73051 // the year 2100
 	digits, fraction, _ := strings.Cut(s, ".")
 	n, err := strconv.ParseInt(digits, 10, 64)
 	if err != nil || n < 0 || strings.Trim(fraction, "0123456789") != "" {
@@ -91,6 +110,8 @@ func numericDate(s string) (string, bool) {
 		if fraction == "" || fraction == "0" { // a column of years with gaps is saved as floats
 			return formatDate(digits, "", "")
 		}
+	case 5:
+		return time.Date(1899, time.December, 30+int(n), 0, 0, 0, 0, time.UTC).Format(time.DateOnly), n < maxSerialDay
 	case 8, 14:
 		return formatDate(digits[:4], digits[4:6], digits[6:8])
 	case 9, 10, 12, 13, 15, 16, 18, 19:

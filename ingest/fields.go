@@ -144,7 +144,7 @@ func (l *layout) scan(fields record.Object, container string, best *[targetCount
 		} else if container != "" {
 			c.rank += nestedRank
 		}
-		if !ok || f.Value == nil || f.Value == "" {
+		if _, isFlag := f.Value.(bool); !ok || f.Value == nil || f.Value == "" || isFlag { // as in "published: true"
 			continue
 		}
 		if b := &best[c.target]; b.value == nil || c.rank < b.rank {

@@ -131,11 +131,11 @@ func FromJSON(object []byte, opts Options) (document.Document, error) {
 	if err != nil {
 		return document.Document{}, err
 	}
-	return m.document(Record{Fields: fields}, func(err error) {
+	return m.document(Record{Fields: fields}, &surroundings{warn: func(err error) {
 		if opts.Warn != nil {
 			opts.Warn(&RecordError{Err: err})
 		}
-	})
+	}})
 }
 
 // Records is Read without the mapping to documents: it yields every record with
@@ -159,7 +159,7 @@ func documents(ctx context.Context, list lister, opts Options) iter.Seq2[documen
 }
 
 func records(ctx context.Context, list lister, opts Options) iter.Seq2[Record, error] {
-	return stream(ctx, list, opts, anyColumns(opts), func(r Record, _ func(error)) (Record, error) { return r, nil })
+	return stream(ctx, list, opts, anyColumns(opts), func(r Record, _ *surroundings) (Record, error) { return r, nil })
 }
 
 func listMemory(name string, data []byte) lister {

@@ -57,18 +57,7 @@ func (m *mapper) resolve(r Record) (best [targetCount]found) {
 	return best
 }
 
-// dateIsCrawlTime knows the two layouts that call the time of the crawl "date":
-// FineWeb, and the copies of C4, which was crawled in April 2019.
-func dateIsCrawlTime(fields record.Object, date any) bool {
-	s := record.String(date)
-	if !strings.Contains(s, ":") {
-		return false
-	}
-	isC4 := len(fields) == 3 && strings.HasPrefix(s, "2019-04-") && fields.Get("url") != nil
-	return isC4 || fields.Get(crawlDump) != nil || fields.Get("metadata."+crawlDump) != nil
-}
-
-func (m *mapper) document(r Record, warn func(error)) (document.Document, error) {
+func (m *mapper) document(r Record, around *surroundings) (document.Document, error) {
 	best := m.resolve(r)
 	text, err := m.text(r.Fields, best[toText])
 	if err != nil {
@@ -82,7 +71,7 @@ func (m *mapper) document(r Record, warn func(error)) (document.Document, error)
 	}
 	d := document.Document{Text: text, Meta: document.Meta{
 		ID: meta[toID], URL: meta[toURL], Title: meta[toTitle], Author: meta[toAuthor], Publisher: meta[toPublisher],
-		LicenseOriginal: meta[toLicense], Collection: meta[toSource], Date: m.date(meta[toDate], warn),
+		LicenseOriginal: meta[toLicense], Collection: meta[toSource], Date: m.date(meta[toDate], around),
 		Background: m.opts.Background, File: r.File, Line: r.Line,
 	}}
 	if crawled := meta[toCrawled]; crawled != "" {
@@ -142,28 +131,6 @@ func (m *mapper) text(fields record.Object, f found) (string, error) {
 	return text, nil
 }
 
-// date keeps what is certain of a date, and warns of the rest.
-func (m *mapper) date(s string, warn func(error)) string {
-	if s == "" || isPlaceholder(s) {
-		return ""
-	}
-	date, err := document.ParseDate(s, m.opts.DateOrder)
-	if errors.Is(err, document.ErrAmbiguousDate) {
-		warn(fmt.Errorf("%w, so only its year is kept: pass --date-order %s or %s", err, document.DayFirst, document.MonthFirst))
-	} else if err != nil {
-		warn(fmt.Errorf("the date is left out: %w", err))
-	}
-	return date
-}
-
-func isPlaceholder(s string) bool {
-	switch strings.ToLower(s) {
-	case "none", "null", "nan", "nat", "na", "n/a", "#n/a", "unknown", "n.d.", "-":
-		return true
-	}
-	return strings.HasPrefix(s, "0000-") || strings.HasPrefix(s, "0001-")
-}
-
 // impliedURL returns the address that a record without a URL field still gives.
 func impliedURL(fields record.Object, meta document.Meta, publisherField string) string {
 	if publisherField == "max_stars_repo_name" {
@@ -186,7 +153,7 @@ func metaString(v any) string {
 		v = record.Expand(v) // a list in a table's cell
 	}
 	switch v := v.(type) {
-	case nil, bool: // front matter says "published: true"
+	case nil, bool:
 		return ""
 	case string:
 		return strings.TrimSpace(v)

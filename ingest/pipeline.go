@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"runtime"
 	"sync"
@@ -25,37 +24,14 @@ const (
 type pipeline[T any] struct {
 	opts    Options
 	formats *formats
-	convert func(r Record, warn func(error)) (T, error)
+	convert converter[T]
 
 	ordered, work chan *task[T]
 	readAhead     *semaphore.Weighted
 	finished      int64 // stored bytes of the files that the reader is done with
 }
 
-// task is a batch on its way through the pipeline, or the end of a file.
-type task[T any] struct {
-	path     string
-	batch    record.Batch
-	end      *File
-	position int64 // stored bytes read so far, of all files
-
-	parsed chan struct{} // closed when the fields below are set
-	items  []T
-	notes  []note
-}
-
-// note is a rejection or warning that comes before the item at an index.
-type note struct {
-	before  int
-	err     *RecordError
-	warning bool
-}
-
-func (t *task[T]) weight() int64 { return int64(min(t.batch.Size, maxReadAhead)) }
-
-func stream[T any](ctx context.Context, list lister, opts Options, columns record.Columns,
-	convert func(Record, func(error)) (T, error),
-) iter.Seq2[T, error] {
+func stream[T any](ctx context.Context, list lister, opts Options, columns record.Columns, convert converter[T]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		cores := runtime.GOMAXPROCS(0)
 		p := pipeline[T]{
@@ -89,7 +65,7 @@ func (p *pipeline[T]) run(ctx context.Context, files []input.File, cores int, yi
 	for range cores {
 		running.Go(func() {
 			for t, ok := receive(ctx, p.work); ok; t, ok = receive(ctx, p.work) {
-				p.parse(t)
+				t.parse(p.convert)
 			}
 		})
 	}
@@ -152,45 +128,4 @@ func (p *pipeline[T]) deliver(t *task[T], rejected *int, yield func(T, error) bo
 			return false
 		}
 	}
-}
-
-func (p *pipeline[T]) parse(t *task[T]) {
-	defer close(t.parsed)
-	if t.batch.Parse == nil {
-		return
-	}
-	line := 0
-	report := func(err error, warning bool) {
-		t.notes = append(t.notes, note{len(t.items), &RecordError{t.path, line, err}, warning})
-	}
-	warn := func(err error) { report(err, true) }
-	err := guarded(func() error {
-		t.batch.Parse(func(r Record, err error) {
-			var item T
-			if r.File, line = t.path, r.Line; err == nil {
-				item, err = p.convert(r, warn)
-			}
-			if err != nil {
-				report(err, false)
-				return
-			}
-			t.items = append(t.items, item)
-		})
-		return nil
-	})
-	if err != nil {
-		report(err, false)
-	}
-	t.batch.Parse = nil // frees the unparsed bytes
-}
-
-// guarded turns a panic into a rejection: the libraries that parse Parquet,
-// HTML and the like index into damaged files without checking.
-func guarded(parse func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the file is damaged: %v", cause)
-		}
-	}()
-	return parse()
 }

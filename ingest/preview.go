@@ -55,8 +55,8 @@ func Preview(ctx context.Context, paths []string, opts Options, perFile int) ite
 	}
 }
 
-func (m *mapper) sample(r Record, warn func(error)) (Sample, error) {
-	d, err := m.document(r, warn)
+func (m *mapper) sample(r Record, around *surroundings) (Sample, error) {
+	d, err := m.document(r, around)
 	sample := Sample{Document: d, Unused: []string{}}
 	var used []string
 	for t, f := range m.resolve(r) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"html"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/mmcdole/gofeed"
 	ext "github.com/mmcdole/gofeed/extensions"
+	"golang.org/x/net/html/charset"
 
 	"provd/ingest/record"
 )
@@ -22,10 +24,7 @@ func IsFeed(head []byte) bool {
 	if !bytes.HasPrefix(bytes.TrimSpace(head), []byte("<")) {
 		return false
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(head))
-	decoder.Strict = false
-	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	for {
+	for decoder := tagDecoder(head); ; {
 		token, err := decoder.RawToken()
 		if root, ok := token.(xml.StartElement); ok || err != nil {
 			name := root.Name.Local
@@ -34,10 +33,47 @@ func IsFeed(head []byte) bool {
 	}
 }
 
+// tagDecoder is for looking at tags alone.
+func tagDecoder(data []byte) *xml.Decoder {
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.Strict = false
+	decoder.CharsetReader = charset.NewReaderLabel
+	return decoder
+}
+
+// checkNesting keeps gofeed, which recurses on elements, from overflowing the stack.
+func checkNesting(data []byte) error {
+	const maxDepth = 10_000 // unclosed <br> tags in a post count too
+	if bytes.Count(data, []byte("<")) <= maxDepth {
+		return nil
+	}
+	// Like gofeed, it reads past the control characters that XML forbids.
+	decoder := tagDecoder(bytes.Map(func(r rune) rune { return max(r, ' ') }, data))
+	for depth := 0; depth <= maxDepth; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		switch token.(type) {
+		case xml.StartElement:
+			depth++
+		case xml.EndElement:
+			depth--
+		}
+	}
+	return fmt.Errorf("its elements nest deeper than the limit of %d", maxDepth)
+}
+
 // Feed emits the published posts of RSS, Atom or a WordPress export. A record's
 // Line is its number among all items.
 func Feed(data []byte, emit func(record.Record, error)) {
-	feed, err := gofeed.NewParser().Parse(bytes.NewReader(data))
+	var feed *gofeed.Feed
+	err := checkNesting(data)
+	if err == nil {
+		feed, err = gofeed.NewParser().Parse(bytes.NewReader(data))
+	}
 	if err != nil {
 		emit(record.Record{}, fmt.Errorf("the feed is malformed or cut off: %w", err))
 		return

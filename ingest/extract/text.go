@@ -21,6 +21,8 @@ const MaxFileSize = 512 << 20
 // ErrNoText is the cause of rejecting a file in which there is nothing to read.
 var ErrNoText = errors.New("the file holds no text")
 
+var errBinary = fmt.Errorf("%w: it is binary", ErrNoText)
+
 // Text reads plain text or source code. Every line ending becomes "\n".
 func Text(data []byte) (record.Object, error) {
 	text, err := plainText(data)
@@ -28,13 +30,20 @@ func Text(data []byte) (record.Object, error) {
 }
 
 func plainText(data []byte) (string, error) {
-	if bytes.IndexByte(data, 0) >= 0 {
-		return "", fmt.Errorf("%w: it is binary", ErrNoText)
+	if isBinary(data) {
+		return "", errBinary
 	}
 	if !utf8.Valid(data) {
 		return "", record.ErrNotUTF8
 	}
 	return unixLines(string(data)), nil
+}
+
+// isBinary lets a stray NUL pass in what is otherwise text.
+func isBinary(data []byte) bool {
+	const bytesPerStrayNUL = 16
+	nuls := bytes.Count(data, []byte{0})
+	return nuls*bytesPerStrayNUL > len(data) || nuls > 0 && !utf8.Valid(data)
 }
 
 func unixLines(s string) string {

@@ -22,6 +22,8 @@ type header struct {
 	line      int
 	delimiter byte
 	hasText   bool
+	// spaced says that a space follows each delimiter, as in "id, text".
+	spaced bool
 }
 
 // findHeader tries each delimiter on the first rows. The header is the row with
@@ -36,13 +38,14 @@ func findHeader(s *input.Stream, columns Columns) header {
 			if errors.Is(err, io.EOF) {
 				break
 			}
-			h := header{cells, line, delimiter, slices.ContainsFunc(cells, columns.Text)}
+			h := header{names: cells, line: line, delimiter: delimiter, hasText: slices.ContainsFunc(cells, columns.Text)}
 			if score := h.score(columns); score > bestScore || score == bestScore && line < best.line {
 				best, bestScore = h, score
 			}
 		}
 	}
 	for i, name := range best.names {
+		best.spaced = i > 0 && strings.HasPrefix(name, " ")
 		best.names[i] = strings.TrimSpace(name)
 	}
 	if len(best.names) == 1 && s.Ext() != ".tsv" {
@@ -124,6 +127,9 @@ func (h header) fields(cells []string) (fields Object, size int, err error) {
 	for i, cell := range cells[:common] {
 		if !utf8.ValidString(cell) {
 			return nil, 0, ErrNotUTF8
+		}
+		if h.spaced {
+			cell = strings.TrimPrefix(cell, " ")
 		}
 		if size += len(cell); h.names[i] != "" {
 			fields = append(fields, Field{h.names[i], cell})

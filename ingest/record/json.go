@@ -13,7 +13,7 @@ func JSON(s *input.Stream, columns Columns) Batches {
 	batches := jsonLines(s.Reader)
 	if isArrayOfObjects(head) || bytes.HasPrefix(head, []byte("[")) && s.Ext() == ".json" {
 		return jsonValues(s.Reader, true)
-	} else if isIndented(head, s.Ext()) {
+	} else if isIndented(head, s.Ext()) || bytes.Contains(head, []byte("}\r{")) {
 		batches = jsonValues(s.Reader, false)
 	}
 	return func(yield func(Batch, error) bool) {

@@ -18,7 +18,7 @@ func jsonLines(r *bufio.Reader) Batches {
 			data, tooLarge, err := readLines(r, *buffer)
 			first := line
 			line += bytes.Count(data, []byte("\n"))
-			if !yield(Batch{Size: len(data), Parse: func(emit func(Record, error)) {
+			if !yield(Batch{Size: len(data), Count: line - first, Parse: func(emit func(Record, error)) {
 				parseLines(data, first, emit)
 				*buffer = data
 				buffers.Put(buffer)

@@ -51,6 +51,8 @@ type Field struct {
 type Batch struct {
 	// Size is about how many bytes the batch holds.
 	Size int
+	// Count is about how many records it holds, or 0 if that is not known.
+	Count int
 	// Parse is called at most once. It emits each record in order, or the
 	// record's Line alone with the cause of its rejection.
 	Parse func(emit func(Record, error))
@@ -186,7 +188,7 @@ func (g *gatherer) add(r Record, err error, size int) bool {
 func (g *gatherer) flush() bool {
 	records, errs, size := g.records, g.errs, g.size
 	g.records, g.errs, g.size = nil, nil, 0
-	return g.yield(Batch{Size: size, Parse: func(emit func(Record, error)) {
+	return g.yield(Batch{Size: size, Count: len(records), Parse: func(emit func(Record, error)) {
 		for i, r := range records {
 			emit(r, errs[i])
 		}
