@@ -1,5 +1,5 @@
 // Package segment builds and reads the immutable files that hold a corpus, and
-// answers queries over a set of them. It may import only leaf packages.
+// answers queries over a set of them. It may import candidate and the leaf packages.
 //
 // A segment is little-endian, and laid out as
 //

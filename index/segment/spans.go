@@ -1,36 +1,26 @@
 package segment
 
-import "provd/corpus"
-
-const (
-	// minSpanWords is the shortest exact span that makes a candidate.
-	minSpanWords = 6
-	// spanTies is how many equally good occurrences are compared past the sort depth.
-	spanTies = 32
+import (
+	"provd/corpus"
+	"provd/index/candidate"
 )
 
-// A span is a stretch of the query that a live document holds exactly.
-type span struct {
-	part      int
-	from, to  int
-	start     uint32
-	end       uint32
-	surprisal float32
-}
+// spanTies is how many equally good occurrences are compared past the sort depth.
+const spanTies = 32
 
 // spans appends the long exact spans of a query, found greedily from left to right.
-func (p Part) spans(found []span, index int, g *grams) []span {
+func (p Part) spans(found []candidate.Span, index int, g *grams) []candidate.Span {
 	const seed = corpus.MaxGram
 	s := p.Segment
-	for i := 0; i+minSpanWords <= len(g.ids); i++ {
+	for i := 0; i+candidate.MinSpanWords <= len(g.ids); i++ {
 		within := g.found[i][seed-1]
-		if within.size() == 0 || g.found[i+1][seed-1].size() == 0 || g.found[i+minSpanWords-seed][seed-1].size() == 0 {
+		if within.size() == 0 || g.found[i+1][seed-1].size() == 0 || g.found[i+candidate.MinSpanWords-seed][seed-1].size() == 0 {
 			continue
 		}
 		code := g.bytes(i, g.knownUntil(i))
-		best := span{part: index, from: i, to: i}
+		best := candidate.Span{From: i, To: i}
 		// Shorter matches are tried only where every longer one is deleted.
-		for n := g.wordsIn(i, s.longest(within, sorted(code))); n >= minSpanWords && best.to == i; n-- {
+		for n := g.wordsIn(i, s.longest(within, sorted(code))); n >= candidate.MinSpanWords && best.To == i; n-- {
 			ties := s.narrow(within, g.bytes(i, i+n))
 			for j, seen := ties.low, 0; j < ties.high && seen < spanTies; j++ {
 				position := s.suffixes.at(j)
@@ -38,14 +28,15 @@ func (p Part) spans(found []span, index int, g *grams) []span {
 					continue
 				}
 				seen++
-				if to := i + g.wordsIn(i, commonPrefix(s.ids[position:], code)); to > best.to {
-					best.to, best.start, best.end = to, position, position+g.starts[to]-g.starts[i]
+				if to := i + g.wordsIn(i, commonPrefix(s.ids[position:], code)); to > best.To {
+					best.To, best.Start, best.End = to, position, position+g.starts[to]-g.starts[i]
 				}
 			}
 		}
-		if best.to > i {
+		if best.To > i {
+			best.Doc = Ref(index, s.docAt(best.Start))
 			found = append(found, best)
-			i = best.to - seed
+			i = best.To - seed
 		}
 	}
 	return found

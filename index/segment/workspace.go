@@ -3,6 +3,8 @@ package segment
 import (
 	"slices"
 	"sync"
+
+	"provd/index/candidate"
 )
 
 // workspace is the memory that a query borrows, so that it allocates little.
@@ -13,7 +15,8 @@ type workspace struct {
 	probes    []probe
 	distances []uint16
 	ballot    ballot
-	overlap   overlap
+	overlap   candidate.Overlap
+	ids       []uint32
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
