@@ -16,16 +16,21 @@ const (
 	folderSuffix = ".folder"
 )
 
-func cachePath(name string) (string, error) {
-	dir := os.Getenv("PROVD_CACHE")
-	if dir == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", fmt.Errorf("%w: set PROVD_CACHE", err)
-		}
-		dir = filepath.Join(user, "provd")
+// CacheFolder is where models are kept: PROVD_CACHE, or provd in the user's cache.
+func CacheFolder() (string, error) {
+	if dir := os.Getenv("PROVD_CACHE"); dir != "" {
+		return dir, nil
 	}
-	return filepath.Join(dir, "models", filepath.Base(name)), nil
+	user, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("%w: set PROVD_CACHE", err)
+	}
+	return filepath.Join(user, "provd"), nil
+}
+
+func cachePath(name string) (string, error) {
+	dir, err := CacheFolder()
+	return filepath.Join(dir, "models", filepath.Base(name)), err
 }
 
 func openCached(id string) (*Model, error) {

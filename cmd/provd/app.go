@@ -45,6 +45,7 @@ func newApp() *cli.App {
 		OnUsageError:              asUsageError,
 		ExitErrHandler:            func(*cli.Context, error) {}, // finish reports errors; the default would end the process
 	}
+	hideFalseDefaults(app.Flags)
 	prepare(app.Commands)
 	return app
 }
@@ -53,6 +54,7 @@ func newApp() *cli.App {
 func prepare(commands []*cli.Command) {
 	for _, command := range commands {
 		command.Flags = append(command.Flags, globalFlags()...)
+		hideFalseDefaults(command.Flags)
 		command.HideHelpCommand = true
 		command.CustomHelpTemplate = helpTemplate
 		command.OnUsageError = asUsageError

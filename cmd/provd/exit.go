@@ -8,7 +8,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"provd/attribution"
 	"provd/cmd/provd/terminal"
+	"provd/index"
 )
 
 // Exit statuses.
@@ -67,6 +69,9 @@ func finish(ctx context.Context, errOut *terminal.Printer, command string, err e
 	failure, ok := errors.AsType[*statusError](err)
 	if !ok {
 		failure = &statusError{status: exitFailed, cause: err}
+		if errors.Is(err, index.ErrInvalid) || errors.Is(err, attribution.ErrEmptyText) {
+			failure.status = exitUsage
+		}
 	}
 	if failure.cause != nil {
 		errOut.Printf("provd: %s\n", terminal.Lines(err.Error(), "       "))

@@ -29,6 +29,7 @@ func globalFlags() []cli.Flag {
 			Usage:   "read the embedding model from `DIR` instead of downloading it",
 			EnvVars: []string{"PROVD_MODEL"},
 		},
+		&cli.BoolFlag{Name: "no-model", Usage: "work without the embedding model, by wording alone"},
 	}
 }
 
@@ -39,7 +40,7 @@ func databaseLocation(c *cli.Context) string {
 
 // jsonFlag belongs on every command that prints a result; printResult reads it.
 func jsonFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "json", Usage: "print the result as JSON", DisableDefaultText: true}
+	return &cli.BoolFlag{Name: "json", Usage: "print the result as JSON"}
 }
 
 // noArguments is the Before of a command that takes only flags.

@@ -27,6 +27,15 @@ func describe(text, example string, more ...string) string {
 	return strings.TrimSpace(text + "\n\nExamples:\n  " + examples)
 }
 
+// hideFalseDefaults keeps "(default: false)" out of the help of every switch.
+func hideFalseDefaults(flags []cli.Flag) {
+	for _, flag := range flags {
+		if toggle, ok := flag.(*cli.BoolFlag); ok && !toggle.Value {
+			toggle.DisableDefaultText = true
+		}
+	}
+}
+
 func printHelp(c *cli.Context) {
 	if c.Command.Name == c.App.Name {
 		cli.HelpPrinter(c.App.Writer, helpTemplate, c.App)

@@ -83,9 +83,11 @@ func takesValue(flags []cli.Flag, name string) bool {
 func unknownCommand(commands []*cli.Command, name string) error {
 	// Three letters in common make a slip of the finger likelier than another word.
 	const enough = 3
-	for _, command := range commands {
-		if len(name) >= enough && strings.HasPrefix(command.Name, name[:enough]) {
-			return usagef("unknown command %q: did you mean %q?", name, command.Name)
+	for length := len(name); length >= enough; length-- {
+		for _, command := range commands {
+			if strings.HasPrefix(command.Name, name[:length]) {
+				return usagef("unknown command %q: did you mean %q?", name, command.Name)
+			}
 		}
 	}
 	return usagef("unknown command %q", name)

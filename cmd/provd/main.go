@@ -15,6 +15,16 @@ import (
 // commands lists every command, in the order that help shows them.
 func commands() []*cli.Command {
 	return []*cli.Command{
+		ingestCommand(),
+		countCommand(),
+		searchCommand(),
+		forgetCommand(),
+		restrictCommand(),
+		statsCommand(),
+		verifyCommand(),
+		compactCommand(),
+		backupCommand(),
+		reindexCommand(),
 		completionCommand(),
 	}
 }

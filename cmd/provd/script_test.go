@@ -12,6 +12,9 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"provd/embedding"
+	"provd/embedding/embeddingtest"
 )
 
 func TestMain(m *testing.M) {
@@ -24,19 +27,50 @@ func TestMain(m *testing.M) {
 //	status N ARG...      run provd, and require the exit status N
 //	json PATH REGEXP     require that a value in the last stdout's JSON, such as
 //	                     sources.0.id or sources.# (a length), matches as a whole
+//
+// The embedding model is out of their reach, as on a machine without a network.
 func TestScripts(t *testing.T) {
+	runScripts(t, "*.txtar", false)
+}
+
+// TestScriptsWithModel runs the scripts named model-* again, with the model. The condition
+// [model] tells the two runs apart.
+func TestScriptsWithModel(t *testing.T) {
+	embeddingtest.Model(t)
+	runScripts(t, "model-*.txtar", true)
+}
+
+func runScripts(t *testing.T, pattern string, withModel bool) {
+	t.Helper()
+	files, err := filepath.Glob(filepath.Join("testdata", "script", pattern))
+	if err != nil {
+		t.Fatal(err)
+	}
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+		Files:               files,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
+			env.Setenv("HF_HUB_OFFLINE", "1")
+			env.Setenv("PROVD_CACHE", filepath.Join(env.WorkDir, ".cache"))
 			// The race detector otherwise sleeps a second as each process ends.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			return nil
+			if !withModel {
+				return nil
+			}
+			cache, err := embedding.CacheFolder()
+			env.Setenv("PROVD_CACHE", cache)
+			return err
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "model" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return withModel, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": scriptStatus,

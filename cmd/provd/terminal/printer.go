@@ -50,6 +50,9 @@ func NewPrinter(out io.Writer) *Printer {
 // IsTerminal reports whether a person, not a pipe or a file, is at the other end.
 func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
+// IsTerminal reports whether the output is a screen.
+func (p *Printer) IsTerminal() bool { return p.isTerminal }
+
 // Width is the number of columns that a line should not exceed.
 func (p *Printer) Width() int { return p.width }
 

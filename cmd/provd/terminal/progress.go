@@ -49,9 +49,10 @@ func (g *Progress) Update(done, total int64) {
 		done = min(done, total-1)
 	}
 	if g.bar == nil || total != g.total {
-		g.clear()
-		g.bar, g.total, g.printer.progress = g.newBar(total), total, g
+		g.printer.progress.clear()
+		g.bar, g.total = g.newBar(total), total
 	}
+	g.printer.progress = g
 	_ = g.bar.Set64(done) // a bar that cannot be drawn harms no result
 }
 
@@ -80,6 +81,16 @@ func (g *Progress) Done() {
 	defer g.printer.mu.Unlock()
 	g.clear()
 	g.bar, g.printer.progress = nil, nil
+}
+
+// Busy says on a terminal, until done is called, that work of unknown length goes on.
+func (p *Printer) Busy(label string) (done func()) {
+	if !p.isTerminal {
+		return func() {}
+	}
+	// The cursor goes back to the start, so that a notice overwrites the label.
+	p.Printf("%s…\r", label)
+	return func() { p.Printf("\x1b[K") }
 }
 
 // clear needs the printer's lock.

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"provd/cmd/provd/terminal"
+	"provd/index"
+)
+
+// openDatabase opens the database that --db names, of whichever kind.
+func openDatabase(c *cli.Context, options index.Options) (index.Database, error) {
+	location := databaseLocation(c)
+	if scheme, _, isURL := strings.Cut(location, "://"); isURL {
+		return nil, usagef("--db cannot be a %s:// URL", scheme)
+	}
+	return index.Open(c.Context, location, indexOptions(c, options))
+}
+
+// indexOptions adds what the global flags say, and sends notices to stderr.
+func indexOptions(c *cli.Context, options index.Options) index.Options {
+	bar := stderr(c).Progress("Downloading the embedding model", terminal.InBytes)
+	options.Model.Dir, options.Model.Download = c.String("model"), true
+	options.Model.Progress = func(done, total int64) {
+		if bar.Update(done, total); done == total {
+			bar.Done()
+		}
+	}
+	options.NoModel = c.Bool("no-model")
+	options.Notice = func(notice string) { stderr(c).Printf("%s\n", notice) }
+	return options
+}
+
+// withDatabase calls use with the open database.
+func withDatabase(c *cli.Context, options index.Options, use func(index.Database) error) error {
+	db, err := openDatabase(c, options)
+	if err != nil {
+		return err
+	}
+	return useAndClose(db, use)
+}
+
+// useAndClose lets a failure to close outweigh a status such as exitRejected.
+func useAndClose(db index.Database, use func(index.Database) error) error {
+	err := use(db)
+	if closeErr := db.Close(); closeErr != nil {
+		return statusf(exitFailed, "%w", errors.Join(err, closeErr))
+	}
+	return err
+}
+
+// withLocalDatabase is withDatabase for the commands that look after a folder.
+func withLocalDatabase(c *cli.Context, use func(*index.Local) error) error {
+	return withDatabase(c, index.Options{}, func(db index.Database) error {
+		local, ok := db.(*index.Local)
+		if !ok {
+			return fmt.Errorf("%s works on a local database: a cluster is looked after with its own tools", c.Command.Name)
+		}
+		return use(local)
+	})
+}
+
+// withSnapshot calls use with the corpus as it is now.
+func withSnapshot(c *cli.Context, db index.Database, use func(index.Snapshot) error) error {
+	snapshot, err := db.Snapshot(c.Context)
+	if err != nil {
+		return err
+	}
+	defer snapshot.Release()
+	if snapshot.Summary().Documents == 0 {
+		stderr(c).Printf("The database is empty, so nothing can match: add documents with provd ingest.\n")
+	}
+	return use(snapshot)
+}
