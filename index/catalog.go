@@ -3,8 +3,10 @@ package index
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"syscall"
 
 	"provd/document"
 	"provd/index/catalog"
@@ -17,7 +19,7 @@ import (
 func (w *writer) openCatalog(ctx context.Context) (err error) {
 	if w.catalog = w.db.scratch; w.catalog == nil {
 		folder := w.db.folder.Sub(catalogFolder)
-		if w.catalog, err = catalog.Open(folder); err != nil {
+		if w.catalog, err = catalog.Open(folder); err != nil && !errors.Is(err, syscall.ENOSPC) {
 			w.db.options.notice(fmt.Sprintf("Rebuilding the catalog: %v.", err))
 			if err = w.removeCatalog(); err == nil {
 				w.catalog, err = catalog.Open(folder)

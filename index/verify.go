@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"syscall"
 
 	"provd/index/kv"
 	"provd/index/manifest"
@@ -72,8 +73,8 @@ func (db *Local) Verify(ctx context.Context) (report VerifyReport, err error) {
 			return err
 		}))
 	}
-	// Whoever may only read the database cannot see a server's state.
-	if err := db.state.Verify(ctx); !errors.Is(err, fs.ErrPermission) {
+	// Whoever may not write cannot open a server's state. On a full disk its seal has been checked.
+	if err := db.state.Verify(ctx); !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.ENOSPC) {
 		report.check(db.folder.Join(state.FolderName), false, err)
 	}
 	report.OK = len(report.Problems) == 0

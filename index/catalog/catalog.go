@@ -14,8 +14,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/dgraph-io/badger/v4"
 
@@ -24,8 +22,8 @@ import (
 	"provd/index/kv"
 )
 
-// memTableBytes holds the entries of about 60,000 documents. More is slower to open.
-const memTableBytes = 16 << 20
+// memTableBytes holds the entries of about 30,000 documents. More is slower to open.
+const memTableBytes = 8 << 20
 
 // Place is a document's number within the segment of a number.
 type Place struct{ Segment, Document uint32 }
@@ -58,26 +56,30 @@ type Catalog struct {
 	folder  disk.Folder
 	store   *kv.Store // nil in a catalog that is never stored
 	reading *badger.Txn
-	empty   bool
+	// stored says which keys the store may have. It is nil unless the store began empty.
+	stored  *filter
 	pending map[key]value
 	err     error
 }
 
 // InMemory returns a catalog that stores nothing.
-func InMemory() *Catalog { return &Catalog{empty: true, pending: map[key]value{}} }
+func InMemory() *Catalog { return &Catalog{stored: &filter{}, pending: map[key]value{}} }
 
 // Open opens or creates a catalog. The caller holds the writer's lock.
 func Open(folder disk.Folder) (*Catalog, error) {
-	empty := !folder.Exists("")
+	var stored *filter
+	if !folder.Exists("") {
+		stored = &filter{}
+	}
 	store, err := kv.Open(folder, memTableBytes)
 	if err != nil {
 		return nil, err
 	}
-	return &Catalog{folder: folder, store: store, reading: store.NewTransaction(false), empty: empty, pending: map[key]value{}}, nil
+	return &Catalog{folder: folder, store: store, reading: store.NewTransaction(false), stored: stored, pending: map[key]value{}}, nil
 }
 
 func (c *Catalog) get(k key) (v value, ok bool) {
-	if v, ok = c.pending[k]; ok || c.empty {
+	if v, ok = c.pending[k]; ok || !c.stored.mayHave(k) {
 		return v, ok
 	}
 	stored, err := kv.Value(c.reading, bytes.Clone(k[:]))
@@ -129,30 +131,6 @@ func (c *Catalog) Knows(segment uint32, checksum string) bool {
 // SetKnown makes Knows true.
 func (c *Catalog) SetKnown(segment uint32, checksum string) {
 	c.pending[keyOf('s', pack(segment, 0))] = digest.Of(checksum)
-}
-
-// Flush stores the changes. Call it only once the manifest that they describe is committed.
-func (c *Catalog) Flush() error {
-	if c.err != nil || c.store == nil || len(c.pending) == 0 {
-		return c.err
-	}
-	// Sorted keys are quicker to insert, and those that start with 's' come
-	// last: a segment is never known before its documents are.
-	keys := slices.SortedFunc(maps.Keys(c.pending), func(a, b key) int { return bytes.Compare(a[:], b[:]) })
-	c.reading.Discard()
-	c.err = c.folder.Do("write", "", func(string) error {
-		batch := c.store.NewWriteBatch()
-		defer batch.Cancel()
-		for i := range keys {
-			v := c.pending[keys[i]]
-			if err := batch.Set(keys[i][:], v[:max(1, len(bytes.TrimRight(v[:], "\x00")))]); err != nil {
-				return err
-			}
-		}
-		return batch.Flush()
-	})
-	c.reading, c.empty, c.pending = c.store.NewTransaction(false), false, map[key]value{}
-	return c.err
 }
 
 // Close drops the changes that were not flushed.

@@ -18,6 +18,15 @@ import (
 // stamp is what the seal of a Badger folder says that it is.
 const stamp = "badger 1"
 
+// Badger writes through mapped files, and dies of a signal on a full disk, so
+// there must be room before it starts.
+const (
+	// baseRoom is for the files that it makes however little is written.
+	baseRoom = 4 << 20
+	// compactionRoom is for the tables that one compaction rewrites.
+	compactionRoom = 128 << 20
+)
+
 // Store is an open Badger database. The caller must hold a lock that keeps
 // other processes away from its folder.
 type Store struct {
@@ -37,6 +46,9 @@ func Open(folder disk.Folder, memTableBytes int64) (*Store, error) {
 		return nil, err
 	}
 	if err := folder.Make(); err != nil {
+		return nil, err
+	}
+	if err := folder.Need(baseRoom); err != nil {
 		return nil, err
 	}
 	if err := folder.Unseal(); err != nil {
@@ -77,6 +89,16 @@ func removeEmptyLogs(folder disk.Folder) error {
 		}
 	}
 	return err
+}
+
+// NeedRoom must be called before so many bytes of keys and values are written.
+func (s *Store) NeedRoom(bytes int64) error {
+	var tables int64
+	for _, level := range s.Levels() {
+		tables += level.Size
+	}
+	// They go to a log and then a table, each with overhead, and may be compacted at once.
+	return s.folder.Need(baseRoom + 3*bytes + min(tables+bytes, compactionRoom))
 }
 
 // Value returns a copy of a key's value, or nil.

@@ -97,6 +97,14 @@ func (s *store) scan(prefix string) (items []Item, err error) {
 func (s *store) apply(changes []Change) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	size := 0
+	for _, change := range changes {
+		size += len(change.Key) + len(change.Value)
+	}
+	// What earlier changes left in the memory table has yet to be written, too.
+	if err := s.NeedRoom(int64(size) + memTableBytes/3); err != nil {
+		return err
+	}
 	for chunk := range slices.Chunk(changes, MaxAtomicChanges) {
 		if err := s.commit(chunk); err != nil {
 			return err
