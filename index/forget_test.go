@@ -29,6 +29,9 @@ func filesHolding(t testing.TB, dir, word string) (names []string) {
 			return err
 		}
 		data := must(os.ReadFile(path))(t)
+		for blank := make([]byte, 4096); bytes.HasSuffix(data, blank); { // a killed Badger leaves megabytes of zeros
+			data = data[:len(data)-len(blank)+64]
+		}
 		found := holds(data)
 		for magic := []byte("\x28\xb5\x2f\xfd"); !found && bytes.Contains(data, magic); data = data[1:] {
 			data = data[bytes.Index(data, magic):]

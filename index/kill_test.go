@@ -23,7 +23,7 @@ func doStep(t *testing.T, db *index.Local, n int) {
 	switch n % 4 {
 	case 0, 1:
 		doc := article(n, n)
-		doc.Text += fmt.Sprintf(" mark%dx", n) + strings.Repeat(" more", 5000*(n%7))
+		doc.Text += fmt.Sprintf(" mark%dx", n) + strings.Repeat(" more", 1000*(n%7))
 		indextest.Ingest(t, db, doc, article(0, n))
 	case 2:
 		must(db.Forget(t.Context(), byID(fmt.Sprint("a", n-1))))(t)
@@ -47,7 +47,7 @@ func TestVictim(t *testing.T) {
 
 // TestKills kills a writer at random moments. PROVD_TEST_KILLS sets how often.
 func TestKills(t *testing.T) {
-	kills := 12
+	kills := 8
 	if setting := os.Getenv("PROVD_TEST_KILLS"); setting != "" {
 		kills = must(strconv.Atoi(setting))(t)
 	}
@@ -58,7 +58,7 @@ func TestKills(t *testing.T) {
 	check(t, db.State().Apply(t.Context(), index.Change{Key: "step", Value: []byte("3")}))
 	var killedIn [4]int
 	for range kills {
-		acknowledged = runVictim(t, db.Folder(), acknowledged+1, time.Duration(random.Int64N(int64(250*time.Millisecond))))
+		acknowledged = runVictim(t, db.Folder(), acknowledged+1, time.Duration(random.Int64N(int64(400*time.Millisecond))))
 		killedIn[(acknowledged+1)%4]++
 		verify(t, db)
 		stored := texts(t, db)

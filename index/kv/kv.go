@@ -123,5 +123,7 @@ func (s *Store) Close() error {
 	if err = errors.Join(err, s.DB.Close()); err != nil {
 		return fmt.Errorf("%s: %w", s.folder.Path, err)
 	}
-	return s.folder.Seal(stamp)
+	// This megabyte only guides a collection of the value log that is never run.
+	// Badger makes it anew.
+	return errors.Join(s.folder.Remove("DISCARD"), s.folder.Seal(stamp))
 }
