@@ -35,7 +35,10 @@ func BenchmarkIngestOne(b *testing.B) {
 func BenchmarkIngestShortDocuments(b *testing.B) {
 	for _, size := range []int{200_000, 2_000_000} {
 		docs := func(yield func(document.Document, error) bool) {
-			for n := 0; n < size && yield(article(n, 1), nil); n++ {
+			for n := range size {
+				if !yield(article(n, 1), nil) {
+					return
+				}
 			}
 		}
 		b.Run(fmt.Sprint(size), func(b *testing.B) {

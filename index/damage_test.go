@@ -29,6 +29,7 @@ func damages(data []byte, flips int) (variants [][]byte) {
 
 // question asks a database everything. Any answer or error will do, but no crash.
 func question(t *testing.T, db *index.Local) {
+	t.Helper()
 	ctx := t.Context()
 	_, _ = db.Stats(ctx)
 	snapshot, err := db.Snapshot(ctx)
@@ -36,8 +37,10 @@ func question(t *testing.T, db *index.Local) {
 		return
 	}
 	defer snapshot.Release()
-	for range index.Documents(ctx, snapshot, index.Selector{}) {
-		continue
+	for _, err := range index.Documents(ctx, snapshot, index.Selector{}) {
+		if err != nil && !errors.Is(err, index.ErrCorrupt) {
+			t.Fatalf("damage is not called by its name: %v", err)
+		}
 	}
 	text := words.Split(article(1, 1).Text)
 	_, _ = must(index.Exact(snapshot))(t).Count(ctx, text.Keys[:3])

@@ -19,23 +19,25 @@ import (
 )
 
 // filesHolding returns the files below a folder that hold a word, as it is or in a zstd frame.
-func filesHolding(t testing.TB, dir, word string) (names []string) {
-	t.Helper()
-	decoder := must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)))(t)
+func filesHolding(tb testing.TB, dir, word string) (names []string) {
+	tb.Helper()
+	decoder := must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)))(tb)
 	defer decoder.Close()
 	holds := func(data []byte) bool { return bytes.Contains(bytes.ToLower(data), []byte(word)) }
-	check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	check(tb, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
-		data := must(os.ReadFile(path))(t)
+		data := must(os.ReadFile(path))(tb)
 		for blank := make([]byte, 4096); bytes.HasSuffix(data, blank); { // a killed Badger leaves megabytes of zeros
 			data = data[:len(data)-len(blank)+64]
 		}
 		found := holds(data)
-		for magic := []byte("\x28\xb5\x2f\xfd"); !found && bytes.Contains(data, magic); data = data[1:] {
-			data = data[bytes.Index(data, magic):]
-			check(t, decoder.Reset(bytes.NewReader(data)))
+		for at := 0; !found && at < len(data); at++ {
+			if !bytes.HasPrefix(data[at:], []byte("\x28\xb5\x2f\xfd")) {
+				continue
+			}
+			check(tb, decoder.Reset(bytes.NewReader(data[at:])))
 			frame, _ := io.ReadAll(decoder) // it ends in an error where the frames do
 			found = holds(frame)
 		}

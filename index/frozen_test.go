@@ -17,6 +17,7 @@ var freeze = flag.Bool("freeze", false, "write the frozen database of this forma
 
 // writeFrozen makes a database with every kind of file and entry that a manifest can name.
 func writeFrozen(t *testing.T, dir string) {
+	t.Helper()
 	db := indextest.New(t, article(1, 1))
 	must(db.Forget(t.Context(), byID("a1")))(t)
 	must(db.Restrict(t.Context(), index.Request{Selector: index.Selector{Domains: []string{"site2.example"}}}))(t)

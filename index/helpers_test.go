@@ -34,69 +34,69 @@ func byID(ids ...string) index.Request { return index.Request{Selector: index.Se
 
 // must returns a function that gives the value, or ends the test with the error.
 func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		check(t, err)
+	return func(tb testing.TB) T {
+		tb.Helper()
+		check(tb, err)
 		return value
 	}
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
+func check(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
-func equal[T comparable](t testing.TB, what string, got, want T) {
-	t.Helper()
+func equal[T comparable](tb testing.TB, what string, got, want T) {
+	tb.Helper()
 	if got != want {
-		t.Fatalf("%s: got %+v, want %+v", what, got, want)
+		tb.Fatalf("%s: got %+v, want %+v", what, got, want)
 	}
 }
 
 // reopen opens a folder as another process would.
-func reopen(t testing.TB, dir string, options index.Options) *index.Local {
-	t.Helper()
+func reopen(tb testing.TB, dir string, options index.Options) *index.Local {
+	tb.Helper()
 	options.NoSync = true
-	db := must(index.Open(t.Context(), dir, options))(t)
-	t.Cleanup(func() { check(t, db.Close()) })
+	db := must(index.Open(tb.Context(), dir, options))(tb)
+	tb.Cleanup(func() { check(tb, db.Close()) })
 	return db
 }
 
-func copyDatabase(t testing.TB, dir string) string {
-	t.Helper()
-	to := filepath.Join(t.TempDir(), "copy")
-	check(t, os.CopyFS(to, os.DirFS(dir)))
+func copyDatabase(tb testing.TB, dir string) string {
+	tb.Helper()
+	to := filepath.Join(tb.TempDir(), "copy")
+	check(tb, os.CopyFS(to, os.DirFS(dir)))
 	return to
 }
 
 // texts returns the text of every document, by id.
-func texts(t testing.TB, db index.Database) map[string]string {
-	t.Helper()
-	snapshot := must(db.Snapshot(t.Context()))(t)
+func texts(tb testing.TB, db index.Database) map[string]string {
+	tb.Helper()
+	snapshot := must(db.Snapshot(tb.Context()))(tb)
 	defer snapshot.Release()
 	all := map[string]string{}
-	for doc, err := range index.Documents(t.Context(), snapshot, index.Selector{}) {
-		check(t, err)
+	for doc, err := range index.Documents(tb.Context(), snapshot, index.Selector{}) {
+		check(tb, err)
 		if _, twice := all[doc.ID]; twice {
-			t.Fatalf("%s is stored twice", doc.ID)
+			tb.Fatalf("%s is stored twice", doc.ID)
 		}
 		all[doc.ID] = doc.Text
 	}
 	return all
 }
 
-func count(t testing.TB, db index.Database, phrase string) int64 {
-	t.Helper()
-	snapshot := must(db.Snapshot(t.Context()))(t)
+func count(tb testing.TB, db index.Database, phrase string) int64 {
+	tb.Helper()
+	snapshot := must(db.Snapshot(tb.Context()))(tb)
 	defer snapshot.Release()
-	return must(must(index.Exact(snapshot))(t).Count(t.Context(), words.Split(phrase).Keys))(t).Count
+	return must(must(index.Exact(snapshot))(tb).Count(tb.Context(), words.Split(phrase).Keys))(tb).Count
 }
 
-func stats(t testing.TB, db index.Database) index.Stats {
-	t.Helper()
-	return must(db.Stats(t.Context()))(t)
+func stats(tb testing.TB, db index.Database) index.Stats {
+	tb.Helper()
+	return must(db.Stats(tb.Context()))(tb)
 }
 
 // outcomes returns a receipt's added, updated, unchanged, blocked and superseded records.
@@ -104,10 +104,10 @@ func outcomes(r index.IngestReceipt) [5]int {
 	return [5]int{r.Added, r.Updated, r.Unchanged, r.Blocked, r.Superseded}
 }
 
-func verify(t testing.TB, db *index.Local) {
-	t.Helper()
-	if report := must(db.Verify(t.Context()))(t); !report.OK {
-		t.Fatalf("verify: %+v", report.Problems)
+func verify(tb testing.TB, db *index.Local) {
+	tb.Helper()
+	if report := must(db.Verify(tb.Context()))(tb); !report.OK {
+		tb.Fatalf("verify: %+v", report.Problems)
 	}
 }
 

@@ -20,6 +20,7 @@ import (
 // Step n ingests version n of document n and of document 0, if n%4 is 0 or 1;
 // forgets document n-1 if it is 2; and compacts if it is 3. It also counts in the State.
 func doStep(t *testing.T, db *index.Local, n int) {
+	t.Helper()
 	switch n % 4 {
 	case 0, 1:
 		doc := article(n, n)
@@ -86,6 +87,7 @@ func TestKills(t *testing.T) {
 
 // runVictim returns the last step that the victim finished.
 func runVictim(t *testing.T, dir string, first int, lifetime time.Duration) (acknowledged int) {
+	t.Helper()
 	victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestVictim$")
 	victim.Env = append(os.Environ(), fmt.Sprintf("PROVD_TEST_VICTIM=%d %s", first, dir))
 	victim.Stderr = os.Stderr

@@ -125,7 +125,8 @@ func TestBackupIsConsistentDuringWrites(t *testing.T) {
 		backup := reopen(t, must(db.Backup(t.Context(), t.TempDir()))(t).Folder, index.Options{})
 		versions := map[string]int{}
 		for text := range maps.Values(texts(t, backup)) {
-			versions[text[strings.Index(text, "version"):]]++
+			_, version, _ := strings.Cut(text, "version")
+			versions[version]++
 		}
 		equal(t, "documents by version", fmt.Sprint(slices.Collect(maps.Values(versions))), "[5]")
 	}

@@ -41,6 +41,7 @@ func TestWithoutTheModelEverythingIsStoredAndReindexCatchesUp(t *testing.T) {
 
 // tinyModel writes a model of two words, and returns the options that name it.
 func tinyModel(t *testing.T, weight float32) index.Options {
+	t.Helper()
 	const tokenizer = `{"model": {"type": "WordPiece", "vocab": {"[UNK]": 0, "ferry": 1, "harbour": 2}}}`
 	const header = `{"embeddings": {"dtype": "F32", "shape": [3, 2], "data_offsets": [0, 24]}}`
 	weights := append(binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header...)

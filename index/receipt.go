@@ -9,22 +9,8 @@ type IngestOptions struct {
 	Inputs func() []Input
 }
 
-// Input is the account of one ingested file. An ingest.File converts to it.
-type Input struct {
-	// Path is the Meta.File of its documents.
-	Path   string `json:"path"`
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256"`
-	ETag   string `json:"etag,omitempty"`
-	// Settings stands for the options it was read with. The database clears it
-	// when reading the same bytes again could give another outcome.
-	Settings  string `json:"settings"`
-	Documents int    `json:"documents"`
-	Rejected  int    `json:"rejected"`
-	// Skipped says that the file was known and not read again. Its Documents
-	// count as unchanged.
-	Skipped bool `json:"skipped,omitempty"`
-}
+// Input is the account of one ingested file. The documents of a skipped one count as unchanged.
+type Input = document.Input
 
 // IngestReceipt counts what became of each record of an ingest.
 type IngestReceipt struct {

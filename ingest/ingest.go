@@ -69,21 +69,7 @@ type Options struct {
 type Shard struct{ Index, Count int }
 
 // File is the account of one input file.
-type File struct {
-	// Path is the Meta.File of its documents: absolute, an s3:// URL, or "-".
-	Path string `json:"path"`
-	// Size and SHA256, in hex, are those of the stored bytes.
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256"`
-	// ETag is the version of an S3 object.
-	ETag string `json:"etag,omitempty"`
-	// Settings is a digest of the options that shaped its documents.
-	Settings  string `json:"settings"`
-	Documents int    `json:"documents"`
-	Rejected  int    `json:"rejected"`
-	// Skipped says that the file is as Options.Known described it, and was not parsed.
-	Skipped bool `json:"skipped,omitempty"`
-}
+type File = document.Input
 
 // RecordError is the rejection of a record, or of a whole file if Line is 0.
 // A stream goes on after it.

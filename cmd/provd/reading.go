@@ -31,10 +31,10 @@ func ingestPaths(c *cli.Context, db index.Database, paths []string, options inge
 	}
 	options.Known = func(path string) (ingest.File, bool) {
 		input, ok := known[path]
-		return ingest.File(input), ok
+		return input, ok
 	}
 	var read []index.Input
-	options.FileDone = func(file ingest.File) { read = append(read, index.Input(file)) }
+	options.FileDone = func(file ingest.File) { read = append(read, file) }
 
 	bar := stderr(c).Progress("Ingesting", terminal.InBytes)
 	defer bar.Done()
