@@ -175,15 +175,16 @@ func isDateFiller(word string) bool {
 // formatDate joins a year with an optional month and day, if they are in the
 // calendar. Years before 1000 are placeholders such as 0001-01-01.
 func formatDate(year, month, day string) (string, bool) {
-	date := year
+	parts := []string{year}
 	for _, part := range []string{month, day} {
 		if len(part) == 1 {
 			part = "0" + part
 		}
 		if part != "" {
-			date += "-" + part
+			parts = append(parts, part)
 		}
 	}
+	date := strings.Join(parts, "-")
 	if len(year) != 4 || year[0] == '0' || len(date) > len(time.DateOnly) {
 		return "", false
 	}

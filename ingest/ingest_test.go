@@ -201,7 +201,8 @@ func TestWrongArgumentsEndTheStreamBeforeAnyDocument(t *testing.T) {
 func TestStoppingLeavesNothingRunning(t *testing.T) {
 	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 	content := []byte(numbered(30_000))
-	for range ingest.ReadBytes(t.Context(), "a.jsonl", content, ingest.Options{}) {
+	for _, err := range ingest.ReadBytes(t.Context(), "a.jsonl", content, ingest.Options{}) {
+		must(t, err)
 		break
 	}
 	ctx, cancel := context.WithCancel(t.Context())

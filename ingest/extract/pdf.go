@@ -84,8 +84,11 @@ func (p *PDF) Read(ctx context.Context, data []byte) (record.Object, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, maxPDFTime, fmt.Errorf("the PDF took longer than the limit of %v", maxPDFTime))
 	defer cancel()
-	killed := make(chan error, 1)
-	spare := context.AfterFunc(ctx, func() { killed <- engine.Kill() })
+	killed := make(chan struct{})
+	spare := context.AfterFunc(ctx, func() {
+		_ = engine.Kill() // it only stops work and frees memory
+		close(killed)
+	})
 	found, err := readPDF(engine, data)
 	if !spare() {
 		<-killed
@@ -128,5 +131,9 @@ func readPDF(engine pdfium.Pdfium, data []byte) (record.Object, error) {
 		}
 		return value.Value
 	}
-	return fields("text", text, "title", info("Title"), "author", info("Author")), nil
+	title := info("Title")
+	if strings.HasPrefix(title, "Microsoft Word - ") || strings.Contains(title, `:\`) || strings.EqualFold(title, "untitled") {
+		title = "" // put there by a printer driver
+	}
+	return fields("text", text, "title", title, "author", info("Author")), nil
 }

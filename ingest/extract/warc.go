@@ -7,15 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"mime"
-	"net/http"
 	"net/textproto"
 	"strconv"
 	"strings"
-
-	"github.com/andybalholm/brotli"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
 
 	"provd/ingest/input"
 	"provd/ingest/record"
@@ -67,7 +61,7 @@ func nextWARCRecord(r *bufio.Reader) (textproto.MIMEHeader, []byte, error) {
 			block = make([]byte, size)
 			_, err = io.ReadFull(r, block)
 			size = 0
-		} else if start, _ := r.Peek(r.Size()); header.Get("WARC-Type") == "conversion" || textResponse(start) != nil {
+		} else if start, _ := r.Peek(r.Size()); header.Get("WARC-Type") == "conversion" || textResponse(start).mediaType != "" {
 			refusal = record.ErrTooLarge
 		}
 	}
@@ -115,16 +109,16 @@ func warcFields(ctx context.Context, header textproto.MIMEHeader, block []byte, 
 		return append(known, fields("text", string(block))...), nil
 	}
 	response := textResponse(block)
-	if response == nil {
+	if response.mediaType == "" {
 		return nil, nil
 	}
-	body, err := readBody(response)
+	body, err := response.readBody()
 	if err != nil {
 		return nil, fmt.Errorf("%.200q: %w", address, err)
 	}
 	var found record.Object
-	contentType := response.Header.Get("Content-Type")
-	switch mediaType(response) {
+	contentType := response.header.Get("Content-Type")
+	switch response.mediaType {
 	case "application/pdf":
 		found, err = pdf.Read(ctx, body)
 	case "text/plain", "text/markdown":
@@ -137,45 +131,4 @@ func warcFields(ctx context.Context, header textproto.MIMEHeader, block []byte, 
 		found, err = webPage(body, contentType, address)
 	}
 	return append(known, found...), err
-}
-
-// textResponse parses an HTTP response if it is a success of a type that holds text.
-func textResponse(block []byte) *http.Response {
-	response, err := http.ReadResponse(bufio.NewReader(bytes.NewReader(block)), nil)
-	if err != nil || response.StatusCode != http.StatusOK {
-		return nil
-	}
-	switch mediaType(response) {
-	case "text/html", "application/xhtml+xml", "text/plain", "text/markdown", "application/pdf":
-		return response
-	}
-	return nil
-}
-
-func mediaType(response *http.Response) string {
-	name, _, _ := strings.Cut(response.Header.Get("Content-Type"), ";")
-	name, _, _ = mime.ParseMediaType(name)
-	return name
-}
-
-// readBody keeps what there is of a body that the crawler cut short.
-func readBody(response *http.Response) ([]byte, error) {
-	var r io.Reader = response.Body
-	var err error
-	switch strings.ToLower(response.Header.Get("Content-Encoding")) {
-	case "gzip", "x-gzip":
-		r, err = gzip.NewReader(r)
-	case "deflate":
-		r, err = zlib.NewReader(r)
-	case "br":
-		r = brotli.NewReader(r)
-	}
-	if err != nil {
-		return nil, err
-	}
-	body, err := record.ReadAll(r, record.MaxSize)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	return body, err
 }
