@@ -61,7 +61,11 @@ func (b *batch) add(doc *document.Document) error {
 	}
 	identity, record := digest.Identity(&doc.Meta), digest.Record(&doc.Meta, work)
 	previous, known := b.catalog.Record(identity)
-	place, entered := b.catalog.Place(record)
+	var place catalog.Place
+	entered := false
+	if known || doc.URL == "" { // a record with a URL can be stored under no other identity
+		place, entered = b.catalog.Place(record)
+	}
 	if known && previous == record && entered && b.isLive(place) {
 		b.receipt.Unchanged++
 		return b.catalog.Err()
