@@ -63,9 +63,16 @@ const (
 	ExactSpans Signal = 1 << iota
 	RareWords
 	Embeddings
+	// Meaning is asked for alone. The candidates are then the MeaningPlaces stored
+	// passages nearest to each passage of the query, whatever words they share:
+	// nearest first, without a margin, and perhaps repeated.
+	Meaning
 
 	AllSignals = ExactSpans | RareWords | Embeddings
 )
+
+// MeaningPlaces is enough passages to hold the runners-up as well as a source.
+const MeaningPlaces = 12
 
 // Query is a stretch of at most MaxQueryWords words.
 type Query struct {

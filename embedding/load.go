@@ -19,11 +19,13 @@ var ErrUnavailable = errors.New("the embedding model is unavailable")
 // Options says where to find a model.
 type Options struct {
 	// Dir is a folder with the tokenizer.json and model.safetensors of a
-	// Model2Vec or BERT model.
+	// Model2Vec or BERT model, or the URL of a Server.
 	Dir string
 	// ID picks, where Dir is empty, a model that was loaded before, such as the
 	// one a database records. If both are empty, the default model is loaded.
 	ID string
+	// Name is that model's name, which says where to find it if it is a URL.
+	Name string
 	// Download allows fetching the default model. Without it, the network is
 	// never used.
 	Download bool
@@ -34,6 +36,9 @@ type Options struct {
 // Load returns a model. The first load derives its table and caches it; later
 // ones map that file into memory.
 func Load(ctx context.Context, o Options) (*Model, error) {
+	if name := cmp.Or(o.Dir, o.Name); IsURL(name) {
+		return loadServed(ctx, o, name)
+	}
 	if o.Dir != "" {
 		m, err := loadFolder(o.Dir)
 		if err != nil {

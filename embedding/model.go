@@ -1,7 +1,8 @@
 // Package embedding turns words into vectors with a static model: one table
 // row a token, summed. It fetches, derives and caches that table, and holds the
 // SIMD kernels that compare vectors and their sign codes. Every result is the
-// same, bit for bit, on every CPU.
+// same, bit for bit, on every CPU. A model may have a Server beside it, which
+// supplies the vectors that are stored.
 //
 // It imports no other package of provd.
 package embedding
@@ -26,14 +27,24 @@ type Model struct {
 	slots   []slot
 	table   [][Dim]int8
 	mapping mmap.MMap // nil where the table is on the heap
+	server  *Server
 }
 
 // ID is the SHA-256, in hex, of the vocabulary and the derived table. Vectors
-// of models with different IDs cannot be compared.
-func (m *Model) ID() string { return hex.EncodeToString(m.header.id[:]) }
+// of models with different IDs cannot be compared. With a Server, the ID is as
+// long, and stands for that server's model.
+func (m *Model) ID() string {
+	if m.server != nil {
+		return m.server.id
+	}
+	return hex.EncodeToString(m.header.id[:])
+}
 
-// Name is the model's name on the hub, or the name of the folder it came from.
+// Name is the model's name on the hub, the name of the folder it came from, or its Server's URL.
 func (m *Model) Name() string {
+	if m.server != nil {
+		return m.server.name
+	}
 	if m.ID() == DefaultID {
 		return DefaultName
 	}

@@ -131,7 +131,7 @@ func (b *batch) retire(record digest.Sum) (wasLive bool, err error) {
 
 func (b *batch) store(doc *document.Document, record digest.Sum) {
 	if b.builder == nil {
-		b.builder, b.number = segment.NewBuilder(b.model.get()), b.draft.NextNumber()
+		b.builder, b.number = b.newBuilder(), b.draft.NextNumber()
 	}
 	b.catalog.SetPlace(record, catalog.Place{Segment: b.number, Document: uint32(b.builder.Len())})
 	b.draft.Records = b.draft.Records.Plus(record)

@@ -39,7 +39,7 @@ type Local struct {
 	folder  disk.Folder
 	options Options
 	state   *state.State
-	models  models
+	models  Models
 	// A throwaway database keeps its catalog in scratch, which is the writer's.
 	throwaway bool
 	scratch   *catalog.Catalog
@@ -77,7 +77,6 @@ func OpenScratch(ctx context.Context, options Options) (*Local, error) {
 
 func open(ctx context.Context, folder disk.Folder, options Options) (*Local, error) {
 	db := &Local{folder: folder, options: options, state: state.New(folder), turn: make(chan struct{}, 1)}
-	db.models.loaded = map[string]*sharedModel{}
 	if info, err := os.Stat(folder.Path); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s: %w: it is a file, and a database is a folder", folder.Path, ErrNoDatabase)
 	}
@@ -159,7 +158,7 @@ func (db *Local) Close() error {
 	if current != nil {
 		current.Release()
 	}
-	db.models.release()
+	db.models.Close()
 	if db.throwaway {
 		err = errors.Join(err, db.folder.Remove(""))
 	}

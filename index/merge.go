@@ -123,14 +123,15 @@ func (w *writer) rewrite(ctx context.Context, group []*part) error {
 		// Damage must not be copied into a file with good checksums.
 		err := p.Verify()
 		if err == nil {
-			err = p.documents(ctx, func(_ uint32, doc *document.Document) error {
+			codes := p.ServedCodes(w.model.get())
+			err = p.documents(ctx, func(n uint32, doc *document.Document) error {
 				if builder == nil {
-					builder, number = segment.NewBuilder(w.model.get()), w.draft.NextNumber()
+					builder, number = w.newBuilder(), w.draft.NextNumber()
 				}
 				if w.catalog != nil {
 					w.catalog.SetPlace(recordOf(doc), catalog.Place{Segment: number, Document: uint32(builder.Len())})
 				}
-				if builder.Add(*doc); builder.Full() {
+				if builder.AddCoded(*doc, codes[n]); builder.Full() {
 					return finish()
 				}
 				return nil

@@ -14,6 +14,7 @@ import (
 
 	"provd/document"
 	"provd/embedding"
+	"provd/index/digest"
 	"provd/index/disk"
 	"provd/index/manifest"
 	"provd/index/rules"
@@ -187,8 +188,13 @@ func (v *view) Model() *embedding.Model { return v.model.get() }
 func (v *view) HasOptOuts() bool { return v.restrictions.Len() > 0 }
 
 func (v *view) Fingerprint() string {
-	m := v.manifest
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, m.Records, m.Restrictions.SHA256, m.ModelID)))
+	return Fingerprint(v.manifest.Records, v.manifest.Restrictions.SHA256, v.manifest.ModelID)
+}
+
+// Fingerprint makes that of a Snapshot from the total of its digest.Record sums, the
+// SHA-256 in hex of its encoded restrictions ("" without any) and its model's id.
+func Fingerprint(records digest.Sum, restrictions, modelID string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, records, restrictions, modelID)))
 }
 
 func (v *view) Release() {

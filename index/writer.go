@@ -30,6 +30,8 @@ type writer struct {
 	deleted map[uint32]*roaring.Bitmap
 	// model gives new segments their vectors.
 	model *sharedModel
+	// newBuilder starts a segment, whose requests to an embedding server end with the change.
+	newBuilder func() *segment.Builder
 	// catalog is nil until openCatalog.
 	catalog *catalog.Catalog
 }
@@ -62,6 +64,7 @@ func (db *Local) write(ctx context.Context, change func(*writer) error) (err err
 	}
 	defer unlock()
 	w := &writer{db: db}
+	w.newBuilder = func() *segment.Builder { return segment.NewBuilderContext(ctx, w.model.get()) }
 	if err := w.begin(ctx); err != nil {
 		return err
 	}

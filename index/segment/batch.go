@@ -12,7 +12,9 @@ import (
 // A batch is a run of documents that one worker digests. Its tables count tokens,
 // documents and bytes from its own start until the builder joins the batches.
 type batch struct {
-	input  []document.Document
+	input []document.Document
+	// served holds the codes of each input, if they come from a server.
+	served [][]embedding.Code
 	worker int
 	// tokens are ids in the worker's tally.
 	tokens []uint32
@@ -48,7 +50,9 @@ func (w *worker) digest(b *batch) {
 		opening := len(w.tokens)
 		b.docs = append(b.docs, docEntry{uint32(opening), uint32(len(doc.Text)), dateNumber(doc.Date), bit(doc.Background)})
 		w.split(b, doc.Text)
-		if w.model != nil {
+		if b.served != nil {
+			b.placeServed(b.served[i], opening+1, len(w.tokens))
+		} else if w.model != nil {
 			w.embed(b, opening+1)
 		}
 		w.metas = appendMeta(w.metas, &doc.Meta)
@@ -58,7 +62,7 @@ func (w *worker) digest(b *batch) {
 		}
 	}
 	b.layout = w.layout.flush(b.layout)
-	b.tokens, b.input = slices.Clone(w.tokens), nil
+	b.tokens, b.input, b.served = slices.Clone(w.tokens), nil, nil
 }
 
 // split appends a document's tokens and their layout.

@@ -1,6 +1,7 @@
 package segment
 
 import (
+	"context"
 	"io"
 	"runtime"
 	"sync"
@@ -21,6 +22,9 @@ const (
 	fullDocs      = 2 << 20
 	// fullVocabulary counts each worker's words apart, as they are held.
 	fullVocabulary = 6 << 20
+
+	// fullServedBytes bounds the work of an embedding server that a failure loses.
+	fullServedBytes = 16 << 20
 
 	batchBytes = 1 << 20
 	// docOverhead stands for a document's metadata when sizing a batch.
@@ -45,13 +49,26 @@ type Builder struct {
 	textBytes  int64
 	tokens     atomic.Int64
 	vocabulary atomic.Int64
+
+	// servedBytes is the text that the model's server is to embed.
+	servedBytes int
+	// stop ends the requests to that server, and failure says why they have ended.
+	stop    context.CancelCauseFunc
+	failure func() error
 }
 
 // NewBuilder starts a segment, which has no vectors if model is nil. The caller
 // must end it with WriteTo or Discard.
 func NewBuilder(model *embedding.Model) *Builder {
+	return NewBuilderContext(context.Background(), model)
+}
+
+// NewBuilderContext is NewBuilder with a context for the requests to the model's server.
+func NewBuilderContext(ctx context.Context, model *embedding.Model) *Builder {
 	count := min(runtime.GOMAXPROCS(0), maxWorkers)
 	b := &Builder{model: model, open: new(batch), queue: make(chan *batch, 2*count)}
+	ctx, b.stop = context.WithCancelCause(ctx)
+	b.failure = func() error { return context.Cause(ctx) }
 	for i := range count {
 		w := &worker{tally: newTally(), model: model, rowStarts: []uint32{0, 0}}
 		b.workers = append(b.workers, w)
@@ -60,6 +77,10 @@ func NewBuilder(model *embedding.Model) *Builder {
 			for next := range queue {
 				known := w.tally.wordCount()
 				next.worker = i
+				if err := next.askServer(ctx, model); err != nil {
+					b.stop(err)
+					continue
+				}
 				w.digest(next)
 				b.tokens.Add(int64(len(next.tokens)))
 				b.vocabulary.Add(int64(w.tally.wordCount() - known))
@@ -70,7 +91,16 @@ func NewBuilder(model *embedding.Model) *Builder {
 }
 
 // Add appends a document of at most MaxTextBytes. Documents are numbered from 0.
-func (b *Builder) Add(doc document.Document) {
+func (b *Builder) Add(doc document.Document) { b.AddCoded(doc, nil) }
+
+// AddCoded is Add for a document whose ServedCodes may be known.
+func (b *Builder) AddCoded(doc document.Document, codes []embedding.Code) {
+	if b.model.Server() != nil {
+		b.open.served = append(b.open.served, codes)
+		if codes == nil {
+			b.servedBytes += len(doc.Text)
+		}
+	}
 	b.open.input = append(b.open.input, doc)
 	b.docs++
 	b.textBytes += int64(len(doc.Text))
@@ -90,7 +120,7 @@ func (b *Builder) Len() int { return b.docs }
 
 // Full reports whether it is time to write the segment.
 func (b *Builder) Full() bool {
-	return b.textBytes >= fullTextBytes || b.docs >= fullDocs ||
+	return b.textBytes >= fullTextBytes || b.docs >= fullDocs || b.servedBytes >= fullServedBytes || b.servedBytes > 0 && b.failure() != nil ||
 		b.tokens.Load() >= fullTokens || b.vocabulary.Load() >= fullVocabulary
 }
 
@@ -104,6 +134,7 @@ func (b *Builder) drain() {
 
 // Discard ends the builder. It may follow WriteTo.
 func (b *Builder) Discard() {
+	b.stop(nil)
 	b.drain()
 	b.batches, b.workers = nil, nil
 }
@@ -115,6 +146,10 @@ func (b *Builder) WriteTo(w io.Writer) (int64, error) {
 		b.submit()
 	}
 	b.drain()
+	if err := b.failure(); err != nil {
+		b.Discard()
+		return 0, err
+	}
 	t, stripes := join(b.batches, b.workers)
 	b.Discard()
 

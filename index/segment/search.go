@@ -40,6 +40,10 @@ func (set *Set) Search(ctx context.Context, query corpus.Query) (corpus.Found, e
 	if err != nil || query.Signals == 0 {
 		return found, err
 	}
+	if query.Signals == corpus.Meaning {
+		found.Candidates, err = s.nearestPassages(ctx)
+		return found, err
+	}
 	ranked, err := s.rankedRegions(ctx)
 	if err != nil {
 		return found, err
@@ -58,12 +62,15 @@ func (s *search) rankedRegions(ctx context.Context) ([]candidate.Region, error) 
 	if s.query.Signals&corpus.RareWords != 0 {
 		terms = candidate.Voters(s.query.Words, s.frequencies, s.set.summary.Words)
 	}
-	codes := s.passageCodes()
+	codes, err := s.passageCodes(ctx)
+	if err != nil {
+		return nil, err
+	}
 	podiums := []*podium{newPodium(candidate.VotedPlaces)}
 	for range codes {
 		podiums = append(podiums, newPodium(candidate.NearestPlaces))
 	}
-	err := s.set.each(ctx, func(p int, part Part) error {
+	err = s.set.each(ctx, func(p int, part Part) error {
 		s.ballot.vote(part, p, &s.grams[p], terms, podiums[0])
 		for i, code := range codes {
 			part.Segment.nearest(code, &s.distances, podiums[i+1], p)
@@ -81,9 +88,16 @@ func (s *search) rankedRegions(ctx context.Context) ([]candidate.Region, error) 
 	return candidate.Best(regions), err
 }
 
-func (s *search) passageCodes() (codes []embedding.Code) {
-	if s.query.Signals&corpus.Embeddings == 0 || !s.set.summary.Embeddings {
-		return nil
+func (s *search) passageCodes(ctx context.Context) (codes []embedding.Code, err error) {
+	if s.query.Signals&(corpus.Embeddings|corpus.Meaning) == 0 || !s.set.summary.Embeddings {
+		return nil, nil
+	}
+	if s.set.model.Server() != nil {
+		vectors, err := candidate.Vectors(ctx, s.set.model, words.Split(s.query.Text))
+		if err != nil {
+			return nil, err
+		}
+		return codesOf(vectors[0]), nil
 	}
 	var rows []embedding.Row
 	for from, to := range words.Passages(len(s.query.Words)) {
@@ -95,7 +109,7 @@ func (s *search) passageCodes() (codes []embedding.Code) {
 			codes = append(codes, s.set.model.Code(rows))
 		}
 	}
-	return codes
+	return codes, nil
 }
 
 // scoreRegions measures the overlap around each place in one part. The first
