@@ -59,16 +59,10 @@ func (f *Filter) Keeps(meta *document.Meta) bool {
 	return allows(f.Tiers, func(tier document.Tier) bool { return tier == meta.Tier }) &&
 		allows(f.Publishers, func(name string) bool { return strings.EqualFold(name, meta.Publisher) }) &&
 		allows(f.Domains, func(domain string) bool { return document.UnderDomain(meta.URL, domain) }) &&
-		(f.Since == "" || meta.Date != "" && compareDates(meta.Date, f.Since) >= 0) &&
-		(f.Until == "" || meta.Date != "" && compareDates(meta.Date, f.Until) <= 0)
+		(f.Since == "" || meta.Date != "" && document.CompareDates(meta.Date, f.Since) >= 0) &&
+		(f.Until == "" || meta.Date != "" && document.CompareDates(meta.Date, f.Until) <= 0)
 }
 
 func allows[T any](choices []T, matches func(T) bool) bool {
 	return len(choices) == 0 || slices.ContainsFunc(choices, matches)
-}
-
-// compareDates compares two dates as far as both go, so 2019 equals 2019-05.
-func compareDates(a, b string) int {
-	n := min(len(a), len(b))
-	return strings.Compare(a[:n], b[:n])
 }

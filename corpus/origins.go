@@ -3,6 +3,8 @@ package corpus
 import (
 	"cmp"
 	"slices"
+
+	"provd/document"
 )
 
 // Holding is what a store knows of a holder before it reads any metadata.
@@ -52,4 +54,55 @@ func moveToFront[P any](holdings []Holding[P], n int, first, second func(*Holdin
 			holdings[at] = next
 		}
 	}
+}
+
+// Contender is one of several documents that hold the same passage.
+type Contender struct {
+	Meta  *document.Meta
+	Words int
+	// Quoted is true if it has the passage in quotation marks.
+	Quoted bool
+	// Contained is true if nearly all of it is in the other contenders too.
+	Contained bool
+}
+
+// workMargin is how much longer than a work a page must be to count as holding
+// it among other things, and not as a copy with a new header.
+const workMargin = 1.25
+
+// ChooseOrigin returns the index of the contender that the passage comes from,
+// and whether another could as well be its origin. Whatever is dated later than
+// another is out. Of the rest it prefers background text, then one that does not
+// quote, then the work itself to pages that contain it, then a dated one, the
+// shortest, and the least id.
+func ChooseOrigin(contenders []Contender) (origin int, uncertain bool) {
+	var earliest string
+	for _, c := range contenders {
+		if date := c.Meta.Date; date != "" && (earliest == "" || date < earliest) {
+			earliest = date
+		}
+	}
+	var open []int
+	for i, c := range contenders {
+		if document.CompareDates(c.Meta.Date, earliest) == 0 {
+			open = append(open, i)
+		}
+	}
+	prefer := func(better func(Contender) bool) {
+		if slices.ContainsFunc(open, func(i int) bool { return better(contenders[i]) }) {
+			open = slices.DeleteFunc(open, func(i int) bool { return !better(contenders[i]) })
+		}
+	}
+	prefer(func(c Contender) bool { return c.Meta.Background })
+	prefer(func(c Contender) bool { return !c.Quoted })
+	slices.SortFunc(open, func(i, j int) int {
+		a, b := contenders[i], contenders[j]
+		return cmp.Or(cmp.Compare(a.Words, b.Words), cmp.Compare(a.Meta.ID, b.Meta.ID), cmp.Compare(a.Meta.URL, b.Meta.URL))
+	})
+	if shortest := contenders[open[0]]; shortest.Contained {
+		prefer(func(c Contender) bool { return float64(c.Words) < workMargin*float64(shortest.Words) })
+	}
+	uncertain = len(open) > 1
+	prefer(func(c Contender) bool { return c.Meta.Date != "" })
+	return open[0], uncertain
 }

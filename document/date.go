@@ -191,3 +191,10 @@ func formatDate(year, month, day string) (string, bool) {
 	_, err := time.Parse(time.DateOnly[:len(date)], date)
 	return date, err == nil
 }
+
+// CompareDates compares two dates as far as both go, so 2019 equals 2019-05 and
+// a missing date equals any.
+func CompareDates(a, b string) int {
+	n := min(len(a), len(b))
+	return strings.Compare(a[:n], b[:n])
+}

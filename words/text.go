@@ -90,3 +90,16 @@ func Passages(n int) iter.Seq2[int, int] {
 		}
 	}
 }
+
+// Part returns words from to to as a text of their own, with the gaps on either side.
+func (t *Text) Part(from, to int) *Text {
+	if from == 0 && to == len(t.Keys) {
+		return t
+	}
+	start := t.Spans[from].Start - int32(len(t.Gap(from)))
+	part := &Text{Raw: t.Raw[start : int(t.Spans[to-1].End)+len(t.Gap(to))], Keys: t.Keys[from:to], Spans: make([]Span, to-from)}
+	for i, span := range t.Spans[from:to] {
+		part.Spans[i] = Span{span.Start - start, span.End - start}
+	}
+	return part
+}

@@ -1,0 +1,132 @@
+package attribution
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"provd/attribution/align"
+	"provd/attribution/confidence"
+	"provd/corpus"
+	"provd/words"
+)
+
+const (
+	// minCopyWords is the fewest linked words that are weighed as a copy.
+	minCopyWords = 6
+	// minCopyDensity separates an edited copy from a rewrite.
+	minCopyDensity = 0.5
+	// A run with no more than strayWords linked beyond it is a verbatim copy with chance neighbours.
+	strayWords = 2
+	// maxLinkGain keeps one rare word from pulling a chain across a gap.
+	maxLinkGain = 9
+)
+
+// copyCosts model a copy in which words are replaced, dropped and added.
+var copyCosts = sync.OnceValue(func() *align.Costs {
+	return align.NewCosts(20, 12, func(skipped, sourceSkipped float64) float64 {
+		if skipped+sourceSkipped == 0 {
+			return 0
+		}
+		return 2.5 + 1.1*min(skipped, sourceSkipped) + 1.8*math.Abs(skipped-sourceSkipped)
+	})
+})
+
+// A copyChain is a stretch that follows its source nearly word for word.
+type copyChain struct {
+	align.Chain
+	logOdds float64
+}
+
+func textStretch(c align.Chain) stretch { return stretch{int(c.First().At), int(c.Last().At) + 1} }
+
+func sourceStretch(c align.Chain) stretch {
+	return stretch{int(c.First().Source), int(c.Last().Source) + 1}
+}
+
+// copyChains aligns the live words with a reading, tightly.
+func (w *window) copyChains(r *reading) (copies []copyChain) {
+	gains, rarity := make([]float32, len(w.Keys)), w.rarity(1)
+	for i := range gains {
+		if !w.muted[i] {
+			gains[i] = min(maxLinkGain, rarity.bits[i][0])
+		}
+	}
+	for _, chain := range r.pair.Chains(align.Gains{Alone: gains, InRun: gains}, copyCosts()) {
+		if run := longest(r.pair.Runs(chain.Links)); len(chain.Links)-len(run) <= strayWords && len(run) >= corpus.PhraseWords {
+			chain.Links = run
+		}
+		if len(chain.Links) >= minCopyWords && chain.Density() >= minCopyDensity {
+			copies = append(copies, copyChain{Chain: chain})
+		}
+	}
+	return copies
+}
+
+func longest(runs [][]align.Link) []align.Link {
+	if len(runs) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(runs, func(a, b []align.Link) int { return len(a) - len(b) })
+}
+
+// copyFigures measures how surprising a chain is: each word given the linked
+// words before it, less the cost of the edits. Names and numbers are counted
+// apart, since titles and lists of facts are long and rare without being copied.
+func (w *window) copyFigures(r *reading, chain align.Chain) confidence.Figures {
+	rarity := w.rarity(r.copies)
+	var prose, names, edits float32
+	var run, proseWords, unspaced int
+	for k, link := range chain.Links {
+		if k > 0 {
+			step := copyCosts().Step(chain.Links[k-1], link)
+			if edits, run = edits+step, run+1; step > 0 {
+				run = 0
+			}
+		}
+		i := int(link.At)
+		bits := min(rarity.bits[i][min(run, corpus.MaxGram-1)], maxCopyWordBits)
+		switch {
+		case w.repeats(i):
+		case r.isName(int(link.Source)) && w.isName(i):
+			names += bits
+		default:
+			prose, proseWords = prose+bits, proseWords+1
+		}
+		if words.Unspaced(w.Keys[i]) {
+			unspaced++
+		}
+	}
+	return confidence.Figures{
+		"copy_bits":   float64(prose + nameDiscount*names - edits),
+		"prose_bits":  float64(prose),
+		"name_bits":   float64(names),
+		"edit_bits":   float64(edits),
+		"prose_words": float64(proseWords),
+		"copy_words":  float64(len(chain.Links)),
+		"longest_run": float64(len(longest(r.pair.Runs(chain.Links)))),
+		"density":     float64(chain.Density()),
+		"unspaced":    float64(unspaced) / float64(len(chain.Links)),
+		"log_corpus":  w.logCorpus(),
+	}
+}
+
+const (
+	maxCopyWordBits = 14
+	nameDiscount    = 0.4
+	// repeatReach is how far back a refrain is looked for.
+	repeatReach = 48
+)
+
+func (w *window) logCorpus() float64 { return math.Log10(float64(w.summary.Words + 1)) }
+
+// repeats reports whether word i ends three words that the text has just had, which is no new evidence.
+func (w *window) repeats(i int) bool {
+	terms := w.terms.Terms
+	for j := max(2, i-repeatReach); j < i; j++ {
+		if terms[j] == terms[i] && terms[j-1] == terms[i-1] && terms[j-2] == terms[i-2] {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,128 @@
+package attribution
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"provd/attribution/align"
+	"provd/attribution/confidence"
+)
+
+const (
+	// Only the maxRewrites strongest readings, with at least rewriteShare of the
+	// best one's overlap, are weighed as the source of a rewrite.
+	maxRewrites  = 3
+	rewriteShare = 0.6
+	// minRewriteWords is the shortest text that can show a rewrite, and minPartWords the shortest part of a longer one.
+	minRewriteWords = 8
+	minPartWords    = 16
+	// A part is weighed besides the whole if it is at most this much of it.
+	maxPartShare = 0.8
+	// ruledOut is the log-odds of what was not weighed.
+	ruledOut = -20
+)
+
+// A suspect is a reading weighed against the words that are live now.
+type suspect struct {
+	*reading
+	overlap
+	copyChains []copyChain
+	chains     []align.Chain
+	// rewritten is the sentences that rewriteOdds is about.
+	rewritten   []pairing
+	rewriteOdds float64
+}
+
+// logOdds is that of the likeliest way for the window to derive from the suspect.
+func (s *suspect) logOdds() float64 {
+	best := s.rewriteOdds
+	for _, c := range s.copyChains {
+		best = max(best, c.logOdds)
+	}
+	return best
+}
+
+// weigh judges every reading that is not spent. The strongest overlap comes first.
+func (w *window) weigh(ctx context.Context) ([]*suspect, error) {
+	var suspects []*suspect
+	for _, r := range w.readings {
+		if !r.spent {
+			suspects = append(suspects, &suspect{reading: r, overlap: w.overlap(r), rewriteOdds: ruledOut})
+		}
+	}
+	strengths := map[*suspect]float32{}
+	for _, s := range suspects {
+		strengths[s] = s.strength(w.whole())
+	}
+	slices.SortStableFunc(suspects, func(a, b *suspect) int { return cmp.Compare(strengths[b], strengths[a]) })
+	for rank, s := range suspects {
+		if w.hasRun(s.reading) {
+			s.copyChains = w.copyChains(s.reading)
+		}
+		asRewrite := rank < maxRewrites && strengths[s] > rewriteShare*strengths[suspects[0]] && w.live(w.whole()) >= minRewriteWords
+		if asRewrite {
+			s.chains = w.orderChains(s.reading)
+		}
+		if err := w.countCopies(ctx, s); err != nil {
+			return nil, err
+		}
+		for k, c := range s.copyChains {
+			s.copyChains[k].logOdds = w.consult(&w.method.Models.Copy, s, textStretch(c.Chain), w.copyFigures(s.reading, c.Chain))
+		}
+		if asRewrite {
+			w.weighRewrite(s, suspects)
+		}
+	}
+	return suspects, nil
+}
+
+// hasRun reports whether three live words in a row are shared, as they are in any copy.
+func (w *window) hasRun(r *reading) bool {
+	return slices.ContainsFunc(r.pair.Anchors, func(a align.Link) bool {
+		return r.pair.Same(a.At+1, a.Source+1) && r.pair.Same(a.At+2, a.Source+2) && !w.muted[a.At] && !w.muted[a.At+2]
+	})
+}
+
+func (w *window) weighRewrite(s *suspect, suspects []*suspect) {
+	whole := w.pairSentences(s.reading)
+	if len(whole) == 0 {
+		return
+	}
+	options := [][]pairing{whole}
+	if part := bestPart(whole); len(part) > 0 {
+		if n := w.live(spanOf(part)); n >= minPartWords && float64(n) <= maxPartShare*float64(w.live(w.whole())) {
+			options = append(options, part)
+		}
+	}
+	for _, pairings := range options {
+		model := &w.method.Models.LexicalRewrite
+		if w.understood(spanOf(pairings)) {
+			model = &w.method.Models.Rewrite
+		}
+		if odds := w.consult(model, s, spanOf(pairings), w.rewriteFigures(s, pairings, suspects)); odds > s.rewriteOdds {
+			s.rewritten, s.rewriteOdds = pairings, odds
+		}
+	}
+}
+
+func spanOf(pairings []pairing) stretch {
+	return stretch{pairings[0].from, pairings[len(pairings)-1].to}
+}
+
+// consult asks a model about a stretch.
+func (w *window) consult(model *confidence.Model, s *suspect, part stretch, figures confidence.Figures) float64 {
+	if w.method.Observe != nil && !w.unprompted {
+		w.method.Observe(Hypothesis{
+			Doc: s.Doc, Copy: model == &w.method.Models.Copy, Figures: figures,
+			Start: int(w.text.Spans[w.offset+part.from].Start), End: int(w.text.Spans[w.offset+part.to-1].End),
+		})
+	}
+	return w.chanceAdjusted(model.LogOdds(figures))
+}
+
+// chanceAdjusted lowers log-odds for a long text, in which each window is another chance to be wrong.
+func (w *window) chanceAdjusted(logOdds float64) float64 {
+	return logOdds - math.Log(float64(len(w.cuts)))
+}
