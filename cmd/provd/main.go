@@ -25,6 +25,8 @@ func commands() []*cli.Command {
 		compactCommand(),
 		backupCommand(),
 		reindexCommand(),
+		serveCommand(),
+		keysCommand(),
 		completionCommand(),
 	}
 }

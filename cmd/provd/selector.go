@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"provd/api"
 	"provd/cmd/provd/terminal"
 	"provd/index"
 )
@@ -38,7 +39,7 @@ func selectorAction(
 		if err != nil {
 			return err
 		}
-		return withDatabase(c, index.Options{}, func(db index.Database) error {
+		return withDatabase(c, index.Options{Purge: api.Purge}, func(db index.Database) error {
 			receipt, err := change(db, c.Context, index.Request{Selector: selector, DryRun: c.Bool("dry-run"), Lift: c.Bool("lift")})
 			if err != nil {
 				return err
