@@ -48,12 +48,9 @@ func filterOf(c *cli.Context) (attribution.Filter, error) {
 		Since:      c.String("since"),
 		Until:      c.String("until"),
 	}
-	for _, name := range commaList(c, "tier") {
-		tier := document.Tier(strings.ToLower(name))
-		if !slices.Contains(document.Tiers(), tier) {
-			return filter, usagef("unknown tier %q: the tiers are %s", name, strings.Trim(fmt.Sprint(document.Tiers()), "[]"))
-		}
-		filter.Tiers = append(filter.Tiers, tier)
+	var err error
+	if filter.Tiers, err = tiersOf(c, "tier"); err != nil {
+		return filter, err
 	}
 	for _, name := range []string{"since", "until"} {
 		if date := c.String(name); date != "" && !isDate(date) {
@@ -61,6 +58,17 @@ func filterOf(c *cli.Context) (attribution.Filter, error) {
 		}
 	}
 	return filter, nil
+}
+
+func tiersOf(c *cli.Context, flag string) (tiers []document.Tier, err error) {
+	for _, name := range commaList(c, flag) {
+		tier := document.Tier(strings.ToLower(name))
+		if !slices.Contains(document.Tiers(), tier) {
+			return nil, usagef("unknown tier %q: the tiers are %s", name, strings.Trim(fmt.Sprint(document.Tiers()), "[]"))
+		}
+		tiers = append(tiers, tier)
+	}
+	return tiers, nil
 }
 
 // commaList reads a repeatable flag whose values can never hold a comma, and so

@@ -21,6 +21,8 @@ func commands() []*cli.Command {
 		forgetCommand(),
 		restrictCommand(),
 		statsCommand(),
+		dedupCommand(),
+		exportCommand(),
 		verifyCommand(),
 		compactCommand(),
 		backupCommand(),

@@ -14,9 +14,11 @@ func statsCommand() *cli.Command {
 		Usage: "describe the corpus by licence, tier, publisher and domain",
 		Description: describe("With --json every list is whole, and each input file is given with its SHA-256.",
 			"provd stats",
-			"provd stats --json"),
+			"provd stats --json",
+			"provd stats --report summary.html --report summary.json"),
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "top", Usage: "show the `N` largest licences, publishers and domains", Value: 10},
+			disclosureFlag(),
 			jsonFlag(),
 		},
 		Before: noArguments,
@@ -25,6 +27,9 @@ func statsCommand() *cli.Command {
 }
 
 func runStats(c *cli.Context) error {
+	if c.IsSet("report") {
+		return runDisclosure(c)
+	}
 	top := c.Int("top")
 	if top < 1 {
 		return usagef("--top must be at least 1")
