@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -26,7 +27,9 @@ func TestMain(m *testing.M) {
 //
 //	status N ARG...      run provd, and require the exit status N
 //	json PATH REGEXP     require that a value in the last stdout's JSON, such as
-//	                     sources.0.id or sources.# (a length), matches as a whole
+//	                     sources.0.id or 'sources.#' (a length), matches as a whole
+//	unescape FILE...     replace Go's escapes, such as \u200b, in files
+//	repeat N TEXT FILE   write a text N times to a file
 //
 // The embedding model is out of their reach, as on a machine without a network.
 func TestScripts(t *testing.T) {
@@ -73,8 +76,10 @@ func runScripts(t *testing.T, pattern string, withModel bool) {
 			return withModel, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": scriptStatus,
-			"json":   scriptJSON,
+			"status":   scriptStatus,
+			"json":     scriptJSON,
+			"unescape": scriptUnescape,
+			"repeat":   scriptRepeat,
 		},
 	})
 }
@@ -130,4 +135,21 @@ func jsonAt(ts *testscript.TestScript, path string) any {
 		}
 	}
 	return value
+}
+
+func scriptUnescape(ts *testscript.TestScript, _ bool, files []string) {
+	for _, file := range files {
+		text, err := strconv.Unquote(`"` + strings.NewReplacer("\n", `\n`, `"`, `\"`).Replace(ts.ReadFile(file)) + `"`)
+		ts.Check(err)
+		ts.Check(os.WriteFile(ts.MkAbs(file), []byte(text), 0o600))
+	}
+}
+
+func scriptRepeat(ts *testscript.TestScript, _ bool, args []string) {
+	if len(args) != 3 {
+		ts.Fatalf("usage: repeat N TEXT FILE")
+	}
+	times, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[2]), []byte(strings.Repeat(args[1], times)), 0o600))
 }
