@@ -17,6 +17,7 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		ingestCommand(),
 		attributeCommand(),
+		auditCommand(),
 		countCommand(),
 		searchCommand(),
 		forgetCommand(),
