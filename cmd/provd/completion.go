@@ -56,10 +56,7 @@ func completions(app *cli.App, typed []string) []string {
 	if err != nil {
 		return nil
 	}
-	command := &cli.Command{Subcommands: app.Commands, Flags: app.Flags}
-	for _, name := range line.path {
-		command = command.Command(name)
-	}
+	command := line.target(app)
 	var choices []string
 	for _, subcommand := range command.VisibleCommands() {
 		choices = append(choices, subcommand.Name)

@@ -57,6 +57,15 @@ func (l *commandLine) command() string {
 	return strings.Join(append([]string{"provd"}, l.path...), " ")
 }
 
+// target is the command that the line calls, with the program itself as the root.
+func (l *commandLine) target(app *cli.App) *cli.Command {
+	command := &cli.Command{Subcommands: app.Commands, Flags: app.Flags}
+	for _, name := range l.path {
+		command = command.Command(name)
+	}
+	return command
+}
+
 func (l *commandLine) normalised() []string {
 	return slices.Concat([]string{"provd"}, l.path, l.flags, []string{"--"}, l.arguments)
 }

@@ -78,6 +78,9 @@ func details(p *terminal.Printer, receipt index.Receipt) {
 	if more := receipt.Documents - len(rows); more > 0 && len(rows) > 0 {
 		p.Printf("  and %s more\n", terminal.Number(more))
 	}
+	if receipt.Documents == 0 && !receipt.Lift {
+		return
+	}
 	for _, note := range receipt.Notes {
 		p.Sentence("", "%s", note)
 	}

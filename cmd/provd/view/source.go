@@ -13,7 +13,7 @@ import (
 
 const (
 	// passageKept is how many code points stay at each end of a long passage.
-	passageKept = 160
+	passageKept = 240
 	// valueWidth bounds a value of metadata, which a corpus can make any length.
 	valueWidth = 200
 	labelWidth = len("Confidence  ")
