@@ -46,7 +46,8 @@ func (b *bench) run(ctx context.Context, corpus, queries string, limit int) (err
 			return err
 		}
 	}
-	for _, measure := range []func(context.Context) error{b.timeLibrary, b.timeAudit, b.timeColdStart} {
+	// The library comes last, because Linux counts this process's peak memory in each child's.
+	for _, measure := range []func(context.Context) error{b.timeAudit, b.timeColdStart, b.timeLibrary} {
 		if err := measure(ctx); err != nil {
 			return err
 		}
@@ -138,7 +139,14 @@ func (b *bench) report(measure, format string, args ...any) {
 // spread describes at least one timing.
 func spread(times []time.Duration) string {
 	slices.Sort(times)
-	percentile := func(percent int) float64 { return times[(len(times)*percent+99)/100-1].Seconds() * 1000 }
-	return fmt.Sprintf("median %.3g ms, 99th percentile %.3g ms, slowest %.0f ms, of %d",
-		percentile(50), percentile(99), percentile(100), len(times))
+	percentile := func(percent int) time.Duration { return threeDigits(times[(len(times)*percent+99)/100-1]) }
+	return fmt.Sprintf("median %v, 99th percentile %v, slowest %v, of %d", percentile(50), percentile(99), percentile(100), len(times))
+}
+
+func threeDigits(d time.Duration) time.Duration {
+	unit := time.Nanosecond
+	for d >= 1000*unit {
+		unit *= 10
+	}
+	return d.Round(unit)
 }

@@ -9,9 +9,9 @@ import (
 func TestSpreadTakesPercentilesByRank(t *testing.T) {
 	var times []time.Duration
 	for n := 200; n > 0; n-- {
-		times = append(times, time.Duration(n)*time.Millisecond)
+		times = append(times, time.Duration(n)*time.Millisecond+time.Microsecond)
 	}
-	if got, want := spread(times), "median 100 ms, 99th percentile 198 ms, slowest 200 ms, of 200"; got != want {
+	if got, want := spread(times), "median 100ms, 99th percentile 198ms, slowest 200ms, of 200"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

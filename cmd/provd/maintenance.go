@@ -85,9 +85,10 @@ func maintain[R any](
 	c *cli.Context, label string, job func(*index.Local, context.Context) (R, error), show func(*terminal.Printer, R),
 ) (receipt R, err error) {
 	err = withLocalDatabase(c, func(db *index.Local) error {
-		done := stderr(c).Busy(label)
+		progress := stderr(c).Progress(label, terminal.InBytes)
+		progress.Waiting(label)
 		receipt, err = job(db, c.Context)
-		done()
+		progress.Done()
 		if err != nil {
 			return err
 		}

@@ -46,6 +46,8 @@ func ingestPaths(c *cli.Context, db index.Database, paths []string, options inge
 				return
 			}
 		}
+		// The last batch is still to be sorted and written.
+		bar.Waiting("Indexing")
 	}
 	receipt, err := db.Ingest(c.Context, documents, index.IngestOptions{Inputs: func() []index.Input { return read }})
 	if stored := receipt.Added + receipt.Updated; err != nil && stored > 0 {

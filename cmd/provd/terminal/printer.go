@@ -28,9 +28,10 @@ type Printer struct {
 	colour     bool
 	width      int
 
-	mu       sync.Mutex
-	err      error
-	progress *Progress // on display, or nil
+	mu  sync.Mutex
+	err error
+	// showsProgress says that the last line is one that the next write replaces.
+	showsProgress bool
 }
 
 // NewPrinter uses colour only on a terminal, and only if NO_COLOR is unset or empty.
@@ -71,7 +72,7 @@ func (p *Printer) Write(data []byte) (int, error) {
 	if p.err != nil {
 		return 0, p.err
 	}
-	p.progress.clear()
+	p.clearProgress()
 	var n int
 	n, p.err = p.out.Write(data)
 	return n, p.err

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"io"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -49,10 +50,10 @@ func (g *Progress) Update(done, total int64) {
 		done = min(done, total-1)
 	}
 	if g.bar == nil || total != g.total {
-		g.printer.progress.clear()
+		g.printer.clearProgress()
 		g.bar, g.total = g.newBar(total), total
 	}
-	g.printer.progress = g
+	g.printer.showsProgress = true
 	_ = g.bar.Set64(done) // a bar that cannot be drawn harms no result
 }
 
@@ -72,30 +73,32 @@ func (g *Progress) newBar(total int64) *progressbar.ProgressBar {
 	)
 }
 
-// Done takes the bar off the screen.
+// Waiting shows, in place of the bar, that work of unknown length goes on.
+func (g *Progress) Waiting(label string) {
+	if g == nil {
+		return
+	}
+	g.printer.Printf("%s…", label)
+	g.printer.mu.Lock()
+	defer g.printer.mu.Unlock()
+	g.printer.showsProgress = true
+}
+
+// Done takes the progress off the screen.
 func (g *Progress) Done() {
 	if g == nil {
 		return
 	}
 	g.printer.mu.Lock()
 	defer g.printer.mu.Unlock()
-	g.clear()
-	g.bar, g.printer.progress = nil, nil
+	g.bar = nil
+	g.printer.clearProgress()
 }
 
-// Busy says on a terminal, until done is called, that work of unknown length goes on.
-func (p *Printer) Busy(label string) (done func()) {
-	if !p.isTerminal {
-		return func() {}
-	}
-	// The cursor goes back to the start, so that a notice overwrites the label.
-	p.Printf("%s…\r", label)
-	return func() { p.Printf("\x1b[K") }
-}
-
-// clear needs the printer's lock.
-func (g *Progress) clear() {
-	if g != nil && g.bar != nil {
-		_ = g.bar.Clear()
+// clearProgress needs the printer's lock.
+func (p *Printer) clearProgress() {
+	if p.showsProgress {
+		p.showsProgress = false
+		_, _ = io.WriteString(p.out, "\r\x1b[K")
 	}
 }

@@ -110,7 +110,7 @@ func TestProgressShowsOnlyOnATerminal(t *testing.T) {
 	if pipe.String() != "a note\n" {
 		t.Errorf("a pipe got %q", pipe.String())
 	}
-	for _, want := range []string{"Ingesting", "%", "B/s", "s:", "\ra note\n"} {
+	for _, want := range []string{"Ingesting", "%", "B/s", "s:", "\r\x1b[Ka note\n"} {
 		if !strings.Contains(terminal.String(), want) {
 			t.Errorf("no %q in %q", want, terminal.String())
 		}
