@@ -89,6 +89,8 @@ func TestUsageIsCountedScopedAndKept(t *testing.T) {
 	f.stop()
 	f.open()
 
+	f.expect(http.StatusUnprocessableEntity, request(auditor, "GET /v1/usage?until=", nil))
+	f.expect(http.StatusUnprocessableEntity, request(auditor, "GET /v1/usage?publisher=100%", nil))
 	for _, c := range []struct {
 		token, query string
 		outputs      int64

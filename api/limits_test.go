@@ -86,7 +86,11 @@ func TestASlowBodyIsDroppedButNotASlowAnswer(t *testing.T) {
 		fmt.Fprint(w, "late ", r.Context().Err())
 	}))
 	address, stop := f.serve(nil)
-	defer func() { <-stop() }()
+	defer func() {
+		if err := <-stop(); err != nil {
+			t.Error(err)
+		}
+	}()
 	for sent, want := range map[string]string{
 		"POST /v1/attribute HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{":                       "408 Request Timeout",
 		"GET /v1/models HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n":                            "late <nil>",

@@ -28,7 +28,6 @@ func newOpenAPI(mux *http.ServeMux, version string) huma.API {
 			OpenAPI: "3.1.0",
 			Info: &huma.Info{Title: "provd", Version: version, Description: "Traces model outputs to the documents " +
 				"they derive from. Errors are RFC 9457 problems. " + attribution.Caveat},
-			OnAddOperation: []huma.AddOpFunc{allowEmptyValues},
 			Components: &huma.Components{
 				Schemas: huma.NewMapRegistry("#/components/schemas/", schemaName),
 				SecuritySchemes: map[string]*huma.SecurityScheme{
@@ -41,14 +40,6 @@ func newOpenAPI(mux *http.ServeMux, version string) huma.API {
 		DefaultFormat: "application/json",
 		Transformers:  []huma.Transformer{withoutEcho},
 	})
-}
-
-// allowEmptyValues documents that an empty parameter, as a form sends for a
-// field left blank, counts as absent.
-func allowEmptyValues(_ *huma.OpenAPI, op *huma.Operation) {
-	for _, parameter := range op.Parameters {
-		parameter.AllowEmptyValue = !parameter.Required
-	}
 }
 
 // schemaName puts a type's package before its name, since several have a Result.

@@ -6,6 +6,8 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -37,11 +39,13 @@ func register[I, O any](s *Server, r route, handler func(context.Context, *I) (*
 	op.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		request, w := humago.Unwrap(ctx)
 		s.gate(r.access, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			if request.Method == http.MethodPost && r.rawBody == "" {
-				if err := prepareJSON(request); err != nil {
-					s.fail(w, request, err)
-					return
-				}
+			err := checkQuery(ctx.Operation(), request)
+			if err == nil && request.Method == http.MethodPost && r.rawBody == "" {
+				err = prepareJSON(request)
+			}
+			if err != nil {
+				s.fail(w, request, err)
+				return
 			}
 			next(humago.NewContext(ctx.Operation(), request, w))
 		})).ServeHTTP(w, request)
@@ -53,6 +57,23 @@ func register[I, O any](s *Server, r route, handler func(context.Context, *I) (*
 		}
 		return output, nil
 	})
+}
+
+// checkQuery refuses what huma would pass over, and so answer a wider question
+// than was asked: a value that cannot be decoded, or is empty and not free text.
+func checkQuery(op *huma.Operation, r *http.Request) error {
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return huma.Error422UnprocessableEntity("the query is not percent-encoded: " + err.Error())
+	}
+	for _, parameter := range op.Parameters {
+		schema := parameter.Schema
+		freeText := schema.Type == huma.TypeString && schema.Pattern == "" && schema.Enum == nil
+		if !freeText && slices.Contains(query[parameter.Name], "") {
+			return huma.Error422UnprocessableEntity("query." + parameter.Name + ": expected a value")
+		}
+	}
+	return nil
 }
 
 // prepareJSON readies a body for the decoder, which would quietly replace bytes

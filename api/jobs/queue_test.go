@@ -26,6 +26,7 @@ func must[T any](value T, err error) T {
 }
 
 func open(t *testing.T, db index.Database, folder string) *jobs.Queue {
+	t.Helper()
 	queue := must(jobs.Open(db, folder))
 	t.Cleanup(queue.Close)
 	return queue
@@ -37,6 +38,7 @@ func submit(queue *jobs.Queue, outputs int) (jobs.Job, error) {
 
 // finish runs a queue until its first job ends, and returns the job and its results.
 func finish(t *testing.T, queue *jobs.Queue) (jobs.Job, string) {
+	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		defer cancel()
