@@ -50,6 +50,9 @@ type Copy struct {
 	FreerLicense bool `json:"freer_license"`
 }
 
+// docsPerTask makes a task of short documents worth handing to a core.
+const docsPerTask = 16
+
 // A forest links each duplicate to an earlier document.
 type forest struct {
 	parents []int32
@@ -123,24 +126,28 @@ func (s *Survey) linkEqual(f *forest, kind Kind, hash func(*fingerprint) xxh3.Ui
 
 // linkAlike links each document to the root of a neighbour that it matches. It
 // must match that root too, so that no chain of small steps joins different works.
-func (s *Survey) linkAlike(ctx context.Context, f *forest, kind Kind, docs []int32, like likeness,
+func (s *Survey) linkAlike(ctx context.Context, f *forest, kind Kind, docs []int32, like finder,
 	matches func(ctx context.Context, a, b *fingerprint) (bool, error),
 ) error {
-	neighbours, err := s.neighbours(ctx, docs, like)
+	neighbours, err := like.neighbours(ctx, s.docs, docs)
 	if err != nil {
 		return err
 	}
-	docs = slices.DeleteFunc(docs, func(n int32) bool { return neighbours[n][0].score == 0 })
-	matched, err := inParallel(ctx, docs, func(n int32) (int32, error) {
-		for _, other := range neighbours[n] {
-			if other.score == 0 {
-				break
-			}
-			if ok, err := matches(ctx, &s.docs[other.doc], &s.docs[n]); ok || err != nil {
-				return other.doc, err
+	matched := slices.Clone(docs)
+	_, err = inParallel(ctx, slices.Collect(slices.Chunk(numbers(len(docs)), docsPerTask)), func(task []int32) (struct{}, error) {
+		for _, i := range task {
+			for _, other := range neighbours[i].held() {
+				ok, err := matches(ctx, &s.docs[docs[other.doc]], &s.docs[docs[i]])
+				if err != nil {
+					return struct{}{}, err
+				}
+				if ok {
+					matched[i] = docs[other.doc]
+					break
+				}
 			}
 		}
-		return n, nil
+		return struct{}{}, nil
 	})
 	if err != nil {
 		return err

@@ -56,16 +56,19 @@ func sketchOf(list []shingle.Word) (s sketch) {
 	return s
 }
 
-func bySketch() likeness {
-	return likeness{
-		key: func(doc *fingerprint, sorting int) (key uint64) {
-			for _, offset := range [...]int{0, sketchBins / 2, sketchBins / 4, 3 * sketchBins / 4} {
-				key = key<<16 | uint64(doc.sketch[(sorting+offset)%sketchBins])
-			}
-			return key
+func bySketch() finder {
+	type signature struct {
+		sketch sketch
+		words  int
+	}
+	return likeness[signature]{
+		signature: func(doc *fingerprint) signature { return signature{doc.sketch, len(doc.words)} },
+		key: func(s *signature, sorting int) uint32 {
+			return uint32(s.sketch[sorting])<<16 | uint32(s.sketch[sorting+sortings])
 		},
-		score: func(a, b *fingerprint) int {
-			if lengthRatio(a, b) < minLengthRatio {
+		equalKeys: true,
+		score: func(a, b *signature) int {
+			if lengthRatio(a.words, b.words) < minLengthRatio {
 				return 0
 			}
 			matches := 0
@@ -79,9 +82,7 @@ func bySketch() likeness {
 	}
 }
 
-func lengthRatio(a, b *fingerprint) float64 {
-	return float64(min(len(a.words), len(b.words))) / float64(max(len(a.words), len(b.words)))
-}
+func lengthRatio(a, b int) float64 { return float64(min(a, b)) / float64(max(a, b)) }
 
 // compareWording returns the lesser share of either document's runs that the
 // other has in the same context, and whether the two are near copies.
@@ -94,7 +95,7 @@ func compareWording(a, b *fingerprint) (similarity float64, near bool) {
 	if min(len(a.words), len(b.words)) < shortWords {
 		needed = minShortSimilarity
 	}
-	return similarity, similarity >= needed && lengthRatio(a, b) >= minLengthRatio &&
+	return similarity, similarity >= needed && lengthRatio(len(a.words), len(b.words)) >= minLengthRatio &&
 		a.mayOwn(ownA) && b.mayOwn(ownB) && !differInSubject(a, b)
 }
 

@@ -34,10 +34,12 @@ const (
 	minKnown = 0.5
 
 	// A rewrite keeps a few turns of phrase. Most pairs fail this quick test: of
-	// the runs in one's middle sampleWords, minEcho are in the other's middle echoWords.
+	// the runs in one's middle sampleWords, minEcho and at least minEchoRuns
+	// are in the other's middle echoWords.
 	sampleWords = 256
 	echoWords   = 4 * sampleWords
 	minEcho     = 0.02
+	minEchoRuns = 3
 )
 
 func openingCode(model *embedding.Model, text string) embedding.Code {
@@ -50,20 +52,23 @@ func openingCode(model *embedding.Model, text string) embedding.Code {
 	return model.Code(rows)
 }
 
-func byMeaning() likeness {
-	return likeness{
-		key: func(doc *fingerprint, sorting int) uint64 {
-			// Each sorting reads 64 bits of the code, from another byte on.
+func byMeaning() finder {
+	type signature struct {
+		code  embedding.Code
+		words int
+	}
+	return likeness[signature]{
+		signature: func(doc *fingerprint) signature { return signature{doc.code, len(doc.words)} },
+		key: func(s *signature, sorting int) uint32 {
+			// Each sorting reads the code from another byte on.
 			first := sorting * embedding.Dim / sortings
 			word, shift := first/64, first%64
-			return doc.code[word]<<shift | doc.code[(word+1)%len(doc.code)]>>(64-shift)
+			return uint32((s.code[word]<<shift | s.code[(word+1)%len(s.code)]>>(64-shift)) >> 32)
 		},
-		score: func(a, b *fingerprint) int {
-			distance := 0
-			for i := range a.code {
-				distance += bits.OnesCount64(a.code[i] ^ b.code[i])
-			}
-			if distance > maxCodeDistance || lengthRatio(a, b) < minRewriteRatio {
+		score: func(a, b *signature) int {
+			x, y := &a.code, &b.code
+			distance := bits.OnesCount64(x[0]^y[0]) + bits.OnesCount64(x[1]^y[1]) + bits.OnesCount64(x[2]^y[2]) + bits.OnesCount64(x[3]^y[3])
+			if distance > maxCodeDistance || lengthRatio(a.words, b.words) < minRewriteRatio {
 				return 0
 			}
 			return maxCodeDistance + 1 - distance
@@ -73,7 +78,7 @@ func byMeaning() likeness {
 
 // isRewrite reports whether two documents say the same things in the same order.
 func (s *Survey) isRewrite(ctx context.Context, a, b *fingerprint) (bool, error) {
-	if lengthRatio(a, b) < minRewriteRatio || !echoes(a.words, b.words) || differInSubject(a, b) {
+	if lengthRatio(len(a.words), len(b.words)) < minRewriteRatio || !echoes(a.words, b.words) || differInSubject(a, b) {
 		return false, nil
 	}
 	x, err := s.gistOf(ctx, a, b)
@@ -100,5 +105,5 @@ func echoes(a, b []shingle.Word) bool {
 			shared++
 		}
 	}
-	return float64(shared) >= minEcho*float64(len(sample))
+	return shared >= minEchoRuns && float64(shared) >= minEcho*float64(len(sample))
 }
