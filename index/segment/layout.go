@@ -156,31 +156,47 @@ func (s *Segment) wordAt(doc int, position uint32) int {
 	return max(0, int(token-s.docs[doc].Token)-1)
 }
 
-var textBuffers = sync.Pool{New: func() any { return new([2][]byte) }}
+// A cursor is a token within a block, with what is needed to restore text from there.
+type cursor struct {
+	segment         *Segment
+	block           int
+	token, position uint32
+	plain           byte
+	layout          []byte
+}
+
+// A textReader remembers where it stopped. Documents are mostly read in order,
+// and a block holds many short ones.
+type textReader struct {
+	out, layout []byte
+	stop        cursor
+}
+
+var textReaders = sync.Pool{New: func() any { return new(textReader) }}
 
 // text restores words from to to of a document with the gaps on either side, and
 // returns the code points that precede them.
 func (s *Segment) text(doc, from, to int) (text string, offset int, err error) {
-	buffers := textBuffers.Get().(*[2][]byte)
-	defer textBuffers.Put(buffers)
+	r := textReaders.Get().(*textReader)
+	defer textReaders.Put(r)
 	opening := s.docs[doc].Token
 	before, last := opening+uint32(from), opening+uint32(to)
 	b := s.blockOf(before)
 	if s.blocks[b].Token > opening {
 		offset = int(s.blocks[b].Offset)
 	}
-	out, skipped := buffers[0][:0], 0
+	out, skipped := r.out[:0], 0
 	for ; s.blocks[b].Token <= last; b++ {
-		layout, err := decompress(s.layout[s.blocks[b].Layout:s.blocks[b+1].Layout], buffers[1][:0])
-		if err != nil {
-			return "", 0, err
+		at := r.stop
+		r.stop = cursor{}
+		if at.segment != s || at.block != b || at.token > opening {
+			if r.layout, err = decompress(s.layout[s.blocks[b].Layout:s.blocks[b+1].Layout], r.layout[:0]); err != nil {
+				return "", 0, err
+			}
+			at = cursor{token: s.blocks[b].Token, position: s.blocks[b].Position, layout: r.layout}
 		}
-		if len(out) > 2*MaxTextBytes { // a damaged offset can make a word megabytes long
-			return "", 0, ErrCorrupt
-		}
-		buffers[1] = layout
-		position, plain := s.blocks[b].Position, byte(0)
-		for token, end := s.blocks[b].Token, min(last+1, s.blocks[b+1].Token); token < end; token++ {
+		token, position, plain, layout := at.token, at.position, at.plain, at.layout
+		for end := min(last+1, s.blocks[b+1].Token); token < end; token++ {
 			var id uint32
 			id, position = readID(s.ids, position)
 			if token == opening {
@@ -198,8 +214,9 @@ func (s *Segment) text(doc, from, to int) (text string, offset int, err error) {
 				skipped = len(out) - gap
 			}
 		}
+		r.stop = cursor{s, b, token, position, plain, layout}
 	}
-	buffers[0] = out
+	r.out = out
 	return string(out[skipped:]), offset + utf8.RuneCount(out[:skipped]), nil
 }
 
