@@ -198,3 +198,12 @@ func CompareDates(a, b string) int {
 	n := min(len(a), len(b))
 	return strings.Compare(a[:n], b[:n])
 }
+
+// DateNumber turns YYYY, YYYY-MM or YYYY-MM-DD into YYYYMMDD, and anything else into 0.
+func DateNumber(date string) uint32 {
+	if date == "" {
+		return 0
+	}
+	number, _ := strconv.ParseUint((strings.ReplaceAll(date, "-", "") + "00000000")[:8], 10, 32)
+	return uint32(number)
+}

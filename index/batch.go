@@ -14,15 +14,6 @@ import (
 // bytes a document, where documents are too short to fill a segment.
 const maxBatchChanges = 1 << 20
 
-// outcome is what became of a record that changed something.
-type outcome uint8
-
-const (
-	added outcome = iota
-	updated
-	unchanged
-)
-
 // batch is the part of an ingest that is not yet committed: at most one new
 // segment, and the deletion of the versions that it replaces.
 type batch struct {
@@ -31,18 +22,17 @@ type batch struct {
 	// builder is nil until there is something to store; number is its segment's.
 	builder *segment.Builder
 	number  uint32
-	// changed holds the identities that the batch has given another record.
-	changed map[digest.Sum]outcome
 	// outdated holds the files whose documents were replaced, and blocked
 	// counts by file the records that were kept out.
 	outdated map[string]bool
 	blocked  map[string]int
 
-	receipt, committed IngestReceipt
+	receipt   Outcomes
+	committed IngestReceipt
 }
 
 func newBatch(ctx context.Context, w *writer) (b *batch, err error) {
-	b = &batch{writer: w, changed: map[digest.Sum]outcome{}, outdated: map[string]bool{}, blocked: map[string]int{}}
+	b = &batch{writer: w, outdated: map[string]bool{}, blocked: map[string]int{}}
 	if b.blocks, err = readRules(w.db.folder, w.draft.Blocks); err != nil {
 		return nil, err
 	}
@@ -71,22 +61,22 @@ func (b *batch) add(doc *document.Document) error {
 		return b.catalog.Err()
 	}
 
-	result := added
+	result := Added
 	if known && previous != record {
 		if replaced, err := b.retire(previous); err != nil {
 			return err
 		} else if replaced {
-			result = updated
+			result = Updated
 		}
 	}
 	switch {
 	case entered && b.isLive(place): // another file has brought the same record
 		b.catalog.SetSharers(record, b.catalog.Sharers(record)+1)
-		if result == added {
-			result = unchanged
+		if result == Added {
+			result = Unchanged
 		}
 	case entered && b.deletions(place.Segment).CheckedRemove(place.Document): // this batch had replaced it
-		b.draft.Records, result = b.draft.Records.Plus(record), unchanged
+		b.draft.Records, result = b.draft.Records.Plus(record), Unchanged
 	default:
 		if entered {
 			b.catalog.SetSharers(record, 0)
@@ -94,7 +84,7 @@ func (b *batch) add(doc *document.Document) error {
 		b.store(doc, record)
 	}
 	b.catalog.SetRecord(identity, record)
-	b.count(identity, result)
+	b.receipt.Count(identity, result)
 	return b.catalog.Err()
 }
 
@@ -138,22 +128,8 @@ func (b *batch) store(doc *document.Document, record digest.Sum) {
 	b.builder.Add(*doc)
 }
 
-// count enters an outcome in the receipt, in place of the identity's earlier one.
-func (b *batch) count(identity digest.Sum, result outcome) {
-	counters := [...]*int{added: &b.receipt.Added, updated: &b.receipt.Updated, unchanged: &b.receipt.Unchanged}
-	if earlier, again := b.changed[identity]; again {
-		*counters[earlier]--
-		b.receipt.Superseded++
-		if earlier == added {
-			result = added
-		}
-	}
-	b.changed[identity] = result
-	*counters[result]++
-}
-
 func (b *batch) full() bool {
-	return len(b.changed) >= maxBatchChanges || b.builder != nil && (b.builder.Full() || b.builder.Len() >= maxBatchChanges)
+	return len(b.receipt.changed) >= maxBatchChanges || b.builder != nil && (b.builder.Full() || b.builder.Len() >= maxBatchChanges)
 }
 
 // commit stores the batch, and the account of the files that are now wholly stored.
@@ -178,8 +154,8 @@ func (b *batch) commit(ctx context.Context, inputs []Input) error {
 		b.receipt.Words += p.Words()
 		b.receipt.TextBytes += p.TextBytes()
 	}
-	b.number, b.committed = 0, b.receipt
-	clear(b.changed)
+	b.number, b.committed = 0, b.receipt.IngestReceipt
+	clear(b.receipt.changed)
 	clear(b.outdated)
 	return nil
 }

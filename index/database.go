@@ -46,6 +46,12 @@ type Database interface {
 	Close() error
 }
 
+// Maintainer is a Database that can be tidied and given other vectors.
+type Maintainer interface {
+	Compact(ctx context.Context) (CompactReceipt, error)
+	Reindex(ctx context.Context) (ReindexReceipt, error)
+}
+
 // JobsFolder is the name of the subfolder of a database that holds job files.
 const JobsFolder = "jobs"
 

@@ -70,14 +70,10 @@ func (db *Local) Stats(ctx context.Context) (Stats, error) {
 	}
 	defer v.Release()
 	if v.tallied.Load() == nil {
-		var tally Tally
-		for entry, err := range v.Find(ctx, Selector{}) {
-			if err != nil {
-				return Stats{}, err
-			}
-			tally.Add(&entry)
+		stats, err := TallyOf(v.Find(ctx, Selector{}))
+		if err != nil {
+			return Stats{}, err
 		}
-		stats := tally.Stats()
 		if stats.Inputs, err = db.Inputs(ctx); err != nil {
 			return Stats{}, err
 		}

@@ -14,6 +14,9 @@ import (
 	"provd/index/segment"
 )
 
+// BareNotice is what an ingest tells when it leaves documents without vectors.
+const BareNotice = "Everything is stored, but not every document has embeddings: provd reindex adds them once the model is at hand."
+
 // Ingest implements Database. It commits segment by segment, so running an
 // interrupted ingest again stores only what is missing.
 func (db *Local) Ingest(ctx context.Context, docs iter.Seq2[document.Document, error], options IngestOptions) (receipt IngestReceipt, err error) {
@@ -33,7 +36,7 @@ func (db *Local) Ingest(ctx context.Context, docs iter.Seq2[document.Document, e
 		receipt = b.committed
 		receipt.Documents, receipt.Embeddings = w.view.Summary().Documents, w.view.hasVectors()
 		if err == nil && !receipt.Embeddings && receipt.Added+receipt.Updated > 0 && !db.options.NoModel {
-			db.options.notice("Everything is stored, but not every document has embeddings: provd reindex adds them once the model is at hand.")
+			db.options.notice(BareNotice)
 		}
 		return err
 	})

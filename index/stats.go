@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -96,6 +97,18 @@ func (t *Tally) Stats() Stats {
 		stats.OptedOut = optedOut.Documents
 	}
 	return stats
+}
+
+// TallyOf is Tally.Stats for a stream of entries.
+func TallyOf(entries iter.Seq2[Entry, error]) (Stats, error) {
+	var tally Tally
+	for entry, err := range entries {
+		if err != nil {
+			return Stats{}, err
+		}
+		tally.Add(&entry)
+	}
+	return tally.Stats(), nil
 }
 
 func year(date string) string { return date[:min(len(date), len("YYYY"))] }

@@ -9,13 +9,17 @@ import (
 
 	"provd/cmd/provd/terminal"
 	"provd/index"
+	"provd/index/qdrant"
 )
 
 // openDatabase opens the database that --db names, of whichever kind.
 func openDatabase(c *cli.Context, options index.Options) (index.Database, error) {
 	location := databaseLocation(c)
+	if qdrant.IsAddress(location) {
+		return qdrant.Open(c.Context, location, indexOptions(c, options))
+	}
 	if scheme, _, isURL := strings.Cut(location, "://"); isURL {
-		return nil, usagef("--db cannot be a %s:// URL", scheme)
+		return nil, usagef("--db cannot be a %s:// URL: give a folder or qdrant://HOST:PORT/COLLECTION", scheme)
 	}
 	return index.Open(c.Context, location, indexOptions(c, options))
 }
@@ -52,14 +56,14 @@ func useAndClose(db index.Database, use func(index.Database) error) error {
 	return err
 }
 
-// withLocalDatabase is withDatabase for the commands that look after a folder.
-func withLocalDatabase(c *cli.Context, use func(*index.Local) error) error {
+// withAble is withDatabase for a command that needs more than every database can do.
+func withAble[D any](c *cli.Context, use func(D) error) error {
 	return withDatabase(c, index.Options{}, func(db index.Database) error {
-		local, ok := db.(*index.Local)
+		able, ok := db.(D)
 		if !ok {
 			return fmt.Errorf("%s works on a local database: a cluster is looked after with its own tools", c.Command.Name)
 		}
-		return use(local)
+		return use(able)
 	})
 }
 

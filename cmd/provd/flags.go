@@ -26,7 +26,7 @@ func globalFlags() []cli.Flag {
 		},
 		&cli.StringFlag{
 			Name:    "model",
-			Usage:   "read the embedding model from `DIR` instead of downloading it",
+			Usage:   "read the embedding model from `DIR`, or use the embeddings server at that URL",
 			EnvVars: []string{"PROVD_MODEL"},
 		},
 		&cli.BoolFlag{Name: "no-model", Usage: "work without the embedding model, by wording alone"},

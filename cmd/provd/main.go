@@ -29,6 +29,7 @@ func commands() []*cli.Command {
 		compactCommand(),
 		backupCommand(),
 		reindexCommand(),
+		copyCommand(),
 		serveCommand(),
 		keysCommand(),
 		completionCommand(),

@@ -37,7 +37,7 @@ func compactCommand() *cli.Command {
 		Flags:       []cli.Flag{jsonFlag()},
 		Before:      noArguments,
 		Action: func(c *cli.Context) error {
-			_, err := maintain(c, "Compacting", (*index.Local).Compact, view.Compact)
+			_, err := maintain(c, "Compacting", index.Maintainer.Compact, view.Compact)
 			return err
 		},
 	}
@@ -74,17 +74,17 @@ func reindexCommand() *cli.Command {
 		Flags:  []cli.Flag{jsonFlag()},
 		Before: noArguments,
 		Action: func(c *cli.Context) error {
-			_, err := maintain(c, "Reindexing", (*index.Local).Reindex, view.Reindex)
+			_, err := maintain(c, "Reindexing", index.Maintainer.Reindex, view.Reindex)
 			return err
 		},
 	}
 }
 
-// maintain runs one job on a local database, and prints its receipt.
-func maintain[R any](
-	c *cli.Context, label string, job func(*index.Local, context.Context) (R, error), show func(*terminal.Printer, R),
+// maintain runs one job on the database, and prints its receipt.
+func maintain[D, R any](
+	c *cli.Context, label string, job func(D, context.Context) (R, error), show func(*terminal.Printer, R),
 ) (receipt R, err error) {
-	err = withLocalDatabase(c, func(db *index.Local) error {
+	err = withAble(c, func(db D) error {
 		progress := stderr(c).Progress(label, terminal.InBytes)
 		progress.Waiting(label)
 		receipt, err = job(db, c.Context)

@@ -1,4 +1,4 @@
-// Package embeddingtest gives tests the real embedding model.
+// Package embeddingtest gives tests the real embedding model, and a stand-in for an embeddings server.
 //
 // It imports only embedding.
 package embeddingtest

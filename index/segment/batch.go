@@ -48,7 +48,7 @@ func (w *worker) digest(b *batch) {
 	for i := range b.input {
 		doc := &b.input[i]
 		opening := len(w.tokens)
-		b.docs = append(b.docs, docEntry{uint32(opening), uint32(len(doc.Text)), dateNumber(doc.Date), bit(doc.Background)})
+		b.docs = append(b.docs, docEntry{uint32(opening), uint32(len(doc.Text)), document.DateNumber(doc.Date), bit(doc.Background)})
 		w.split(b, doc.Text)
 		if b.served != nil {
 			b.placeServed(b.served[i], opening+1, len(w.tokens))

@@ -3,8 +3,6 @@ package segment
 import (
 	"encoding/binary"
 	"sort"
-	"strconv"
-	"strings"
 
 	"provd/document"
 )
@@ -28,15 +26,6 @@ func appendMeta(data []byte, meta *document.Meta) []byte {
 		data = appendString(data, *field)
 	}
 	return binary.AppendUvarint(data, uint64(meta.Line))
-}
-
-// dateNumber turns YYYY, YYYY-MM or YYYY-MM-DD into YYYYMMDD, and anything else into 0.
-func dateNumber(date string) uint32 {
-	if date == "" {
-		return 0
-	}
-	number, _ := strconv.ParseUint((strings.ReplaceAll(date, "-", "") + "00000000")[:8], 10, 32)
-	return uint32(number)
 }
 
 // metaPage is a decompressed metaBlock.

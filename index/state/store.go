@@ -4,6 +4,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -133,19 +134,30 @@ func (s *store) commit(changes []Change) error {
 
 func (c Change) apply(txn *badger.Txn) error {
 	key := []byte(c.Key)
+	value, err := kv.Value(txn, key)
+	if err == nil {
+		value, err = c.Applied(value)
+	}
+	switch {
+	case err != nil:
+		return err
+	case value == nil:
+		return txn.Delete(key)
+	}
+	return txn.Set(key, value)
+}
+
+// Applied returns what the change makes of its key's value; nil is none.
+func (c Change) Applied(value []byte) ([]byte, error) {
 	switch {
 	case c.Delete:
-		return txn.Delete(key)
+		return nil, nil
 	case len(c.Value) > 0:
-		return txn.Set(key, c.Value)
+		return c.Value, nil
 	}
-	value, err := kv.Value(txn, key)
-	var count int64
-	if value != nil {
-		count, err = strconv.ParseInt(string(value), 10, 64)
-	}
+	count, err := strconv.ParseInt(cmp.Or(string(value), "0"), 10, 64)
 	if err != nil {
-		return fmt.Errorf("adding to %q: %w", c.Key, err)
+		return nil, fmt.Errorf("adding to %q: %w", c.Key, err)
 	}
-	return txn.Set(key, strconv.AppendInt(nil, count+c.Add, 10))
+	return strconv.AppendInt(nil, count+c.Add, 10), nil
 }

@@ -23,6 +23,10 @@ func Verify(p *terminal.Printer, report index.VerifyReport) {
 
 // Compact shows what a compaction saved.
 func Compact(p *terminal.Printer, receipt index.CompactReceipt) {
+	if receipt.BytesBefore == 0 { // a cluster does not know its size
+		p.Printf("Compacted %s.\n", terminal.Count(receipt.Documents, "document"))
+		return
+	}
 	p.Printf("Compacted %s (%s) into %s (%s).\n",
 		terminal.Count(receipt.SegmentsBefore, "segment"), terminal.Bytes(receipt.BytesBefore),
 		terminal.Number(receipt.SegmentsAfter), terminal.Bytes(receipt.BytesAfter))
@@ -36,7 +40,7 @@ func Backup(p *terminal.Printer, receipt index.BackupReceipt) {
 
 // Reindex shows what was rebuilt.
 func Reindex(p *terminal.Printer, receipt index.ReindexReceipt) {
-	p.Printf("Rebuilt the catalog and the search index of %s.\n", terminal.Count(receipt.Documents, "document"))
+	p.Printf("Reindexed %s.\n", terminal.Count(receipt.Documents, "document"))
 	if receipt.Embedded > 0 {
 		p.Printf("Embedded %s with %s.\n", terminal.Count(receipt.Embedded, "document"), receipt.Model.Name)
 	}
