@@ -20,13 +20,14 @@ import (
 func serveCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "serve",
-		Usage: "serve the HTTP API and the web page",
+		Usage: "serve the HTTP API, the web page and the citing proxy",
 		Description: describe("A missing database starts empty, and every other command still works on it.\n"+
 			"Until a key exists, direct requests from this machine are an admin's and no\n"+
 			"others are served. The API is described at /docs.",
 			"provd serve",
+			"provd serve --upstream http://127.0.0.1:8080/v1 --policy policy.yaml",
 			"provd serve --addr :7700 --tls-cert cert.pem --tls-key key.pem"),
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:7700", Usage: "listen on `HOST:PORT`; any but loopback needs keys"},
 			&cli.StringFlag{Name: "name", Usage: "the `NAME` by which callers know the corpus", DefaultText: "the database's"},
 			&cli.StringFlag{Name: "tls-cert", Usage: "serve HTTPS with the certificate chain in this PEM `FILE`"},
@@ -37,7 +38,7 @@ func serveCommand() *cli.Command {
 			&cli.Float64Flag{Name: "max-upload", Value: api.DefaultUploadBytes >> 20, Usage: "refuse documents or an audit job of more than `N` MiB"},
 			&cli.DurationFlag{Name: "timeout", Value: api.DefaultTimeout, Usage: "give up on a request after this `TIME`"},
 			&cli.BoolFlag{Name: "log-requests", Usage: "log each request's route, status, time and key id"},
-		},
+		}, proxyFlags()...),
 		Before: noArguments,
 		Action: runServe,
 	}
@@ -52,11 +53,21 @@ func runServe(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	proxied, err := proxyConfig(c)
+	if err != nil {
+		return err
+	}
 	server, err := api.Open(func(options index.Options) (index.Database, error) { return openDatabase(c, options) }, options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, server.Close()) }()
+	if proxied != nil {
+		proxied.Log = options.Log
+		if err := mountProxy(c.Context, server, proxied); err != nil {
+			return err
+		}
+	}
 
 	listener, err := server.Listen(c.Context, c.String("addr"))
 	if errors.Is(err, api.ErrNeedsKeys) {
