@@ -167,7 +167,8 @@ func (s *Survey) linkAlike(ctx context.Context, f *forest, kind Kind, docs []int
 }
 
 func (s *Survey) describe(f *forest, docs []int32) Cluster {
-	first, uncertain := s.chooseOrigin(docs)
+	// No duplicate holds another among other things, so their lengths prove nothing.
+	first, uncertain := s.chooseOrigin(docs, 0)
 	origin := &s.docs[first]
 	cluster := Cluster{Origin: origin.Entry, OriginUncertain: uncertain}
 	measured := map[xxh3.Uint128]float64{origin.wording: 1}

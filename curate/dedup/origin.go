@@ -2,9 +2,8 @@ package dedup
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
+	"provd/corpus"
 	"provd/index"
 )
 
@@ -19,10 +18,16 @@ func precedence(a, b *index.Entry) int {
 		cmp.Compare(a.Collection, b.Collection), cmp.Compare(a.File, b.File))
 }
 
-// chooseOrigin picks the origin of documents that are in order of precedence.
-func (s *Survey) chooseOrigin(docs []int32) (origin int32, uncertain bool) {
-	first := s.docs[docs[0]].Date
-	return docs[0], slices.ContainsFunc(docs[1:], func(n int32) bool {
-		return s.docs[n].Date == "" || strings.HasPrefix(s.docs[n].Date, first)
-	})
+// containedShare is how much of a document a passage must be for the document to be that work.
+const containedShare = 0.8
+
+// chooseOrigin picks among documents that share a number of words.
+func (s *Survey) chooseOrigin(docs []int32, sharedWords int) (origin int32, uncertain bool) {
+	contenders := make([]corpus.Contender, len(docs))
+	for i, n := range docs {
+		doc := &s.docs[n]
+		contenders[i] = corpus.Contender{Meta: &doc.Meta, Words: doc.Words, Contained: float64(sharedWords) >= containedShare*float64(doc.Words)}
+	}
+	chosen, uncertain := corpus.ChooseOrigin(contenders)
+	return docs[chosen], uncertain
 }

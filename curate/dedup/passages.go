@@ -80,7 +80,7 @@ func (s *Survey) passage(ctx context.Context, group []repeat) (Passage, error) {
 		return Passage{}, err
 	}
 	docs := slices.Compact(slices.Clone(holders))
-	origin, uncertain := s.chooseOrigin(docs)
+	origin, uncertain := s.chooseOrigin(docs, ranges[0].To-ranges[0].From)
 	p := Passage{Documents: len(docs), OriginUncertain: uncertain}
 	for i, excerpt := range excerpts {
 		text, doc := words.Split(excerpt.Text), &s.docs[holders[i]]

@@ -89,3 +89,12 @@ func TestAPassageIsPlacedInEachHolder(t *testing.T) {
 		t.Errorf("got %+v", p)
 	}
 }
+
+func TestAnUndatedWorkIsTheOriginOfThePagesThatHoldIt(t *testing.T) {
+	w := curatetest.NewWriter(2)
+	poem := w.Text(120)
+	report := find(t, indextest.New(t, doc("a", "2020", w.Text(200)+" "+poem), doc("b", "", poem+" "+w.Text(300)), doc("poem", "", poem)))
+	if p := report.Passages[0]; p.Origin.ID != "poem" || p.OriginUncertain || p.Documents != 3 {
+		t.Errorf("got %+v", p)
+	}
+}
