@@ -55,7 +55,7 @@ func backupCommand() *cli.Command {
 			if c.NArg() != 1 {
 				return usagef("name one new or empty folder for the backup")
 			}
-			backup := func(db *index.Local, ctx context.Context) (index.BackupReceipt, error) { //nolint:revive // shaped as a method expression
+			backup := func(db *index.Local, ctx context.Context) (index.BackupReceipt, error) {
 				return db.Backup(ctx, c.Args().First())
 			}
 			_, err := maintain(c, "Copying", backup, view.Backup)

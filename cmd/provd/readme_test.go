@@ -100,7 +100,7 @@ func TestDocumentedCommandsAndOptionsExist(t *testing.T) {
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
 		}
-		flags := append(line.target(app).Flags, cli.HelpFlag)
+		flags := append([]cli.Flag{cli.HelpFlag}, line.target(app).Flags...)
 		for _, word := range line.flags {
 			name, _, isFlag := splitFlag(word)
 			if isFlag && !slices.ContainsFunc(flags, func(flag cli.Flag) bool { return slices.Contains(flag.Names(), name) }) {

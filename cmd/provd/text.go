@@ -69,8 +69,11 @@ func readText(c *cli.Context, path string) (string, error) {
 	}
 	number := 0
 	for line := range bytes.Lines(data) {
-		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		switch number++; {
+		case !utf8.Valid(line):
 			return "", fmt.Errorf("%s:%d: this is not UTF-8 text: save it as plain text in UTF-8", path, number)
+		case bytes.IndexByte(line, 0) >= 0:
+			return "", fmt.Errorf("%s:%d: there is a NUL byte, as in binary files and UTF-16: save it as plain text in UTF-8", path, number)
 		}
 	}
 	return string(data), nil
