@@ -29,7 +29,7 @@ func protect(t *testing.T, texts ...string) guard.Corpus {
 	return guard.Corpus{Store: indextest.Snapshot(t, indextest.New(t, docs...)), Boilerplate: noBoilerplate}
 }
 
-func newGuard(t *testing.T, protected guard.Corpus, rules ...guard.Rule) *guard.Guard {
+func newGuard(t testing.TB, protected guard.Corpus, rules ...guard.Rule) *guard.Guard {
 	t.Helper()
 	g, err := guard.New(&guard.Policy{Rules: rules}, protected)
 	if err != nil {

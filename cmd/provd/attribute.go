@@ -29,6 +29,7 @@ func attributeCommand() *cli.Command {
 			&cli.StringFlag{Name: "prompt-file", Usage: "read the prompt from `FILE`"},
 			&cli.StringSliceFlag{Name: "corpus", Usage: "index `PATH` for this one answer, and leave the database alone"},
 			&cli.BoolFlag{Name: "full", Usage: "show long texts and lists whole"},
+			citedFlag(),
 			jsonFlag(),
 		}, attributionFlags(), mappingFlags()),
 		Action: runAttribute,
@@ -38,6 +39,9 @@ func attributeCommand() *cli.Command {
 func runAttribute(c *cli.Context) error {
 	request, err := attributionRequest(c)
 	if err != nil {
+		return err
+	}
+	if err := checkCitedFormat(c); err != nil {
 		return err
 	}
 	answer := func(db index.Database) error {
@@ -89,6 +93,9 @@ func isFile(path string) bool {
 func printAttribution(c *cli.Context, request *attribution.Request, result *attribution.Result) error {
 	if c.Bool("json") {
 		return stdout(c).JSON(result)
+	}
+	if c.IsSet("format") {
+		return printCited(c, request.Text, result.Sources)
 	}
 	view.Attribution(stdout(c), &view.Trace{
 		Text:     request.Text,
