@@ -5,7 +5,8 @@ import "strconv"
 // Bars is a horizontal bar chart, for categories with long names.
 type Bars struct {
 	Title string
-	// Max is the value of a full bar; 0 means the largest value.
+	// Max is the value of a full bar, which is drawn as a track behind each.
+	// With 0 there is no track, and the largest value fills the width.
 	Max  float64
 	Bars []Bar
 }
@@ -41,9 +42,10 @@ func (b Bars) view() (string, any) {
 		}
 	}
 	return "bars", struct {
-		Title string
-		Rows  []barView
-	}{b.Title, rows}
+		Title    string
+		HasTrack bool
+		Rows     []barView
+	}{b.Title, b.Max > 0, rows}
 }
 
 // ratio is value/full, and 0 for what cannot be drawn.

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"provd/attribution"
 	"provd/audit"
 	"provd/document"
 )
@@ -87,7 +88,10 @@ type creditTally struct {
 }
 
 func newCreditTally() creditTally {
-	return creditTally{sources: map[identity]*sourceTally{}, publishers: namedUses{}, tiers: namedUses{}}
+	return creditTally{
+		sources: map[identity]*sourceTally{}, publishers: namedUses{}, tiers: namedUses{},
+		examples: examplePool{byKind: map[attribution.Kind]candidate{}},
+	}
 }
 
 func (c *creditTally) add(finding *audit.Finding) {

@@ -31,8 +31,12 @@ const (
 	exampleLength = 600
 )
 
-// examplePool keeps the longest match of each of the sources most drawn on so far.
-type examplePool []candidate
+// examplePool keeps the longest match of each of the sources most drawn on so far,
+// and the longest of each kind.
+type examplePool struct {
+	bySource []candidate
+	byKind   map[attribution.Kind]candidate
+}
 
 type candidate struct {
 	source  *sourceTally
@@ -54,31 +58,35 @@ func longestMatch(source *attribution.Source) attribution.Match {
 func (p *examplePool) offer(tally *sourceTally, finding *audit.Finding, source *attribution.Source) {
 	match := longestMatch(source)
 	offered := candidate{tally, attribution.Request{ID: finding.ID, Text: finding.Text, Prompt: finding.Prompt}, match.Kind, match.Words}
+	if offered.words > p.byKind[offered.kind].words {
+		p.byKind[offered.kind] = offered
+	}
 	weakest := 0
-	for i, held := range *p {
+	for i, held := range p.bySource {
 		if held.source == tally {
 			if offered.words > held.words {
-				(*p)[i] = offered
+				p.bySource[i] = offered
 			}
 			return
 		}
-		if compareSources(held.source, (*p)[weakest].source) > 0 {
+		if compareSources(held.source, p.bySource[weakest].source) > 0 {
 			weakest = i
 		}
 	}
-	if len(*p) < pooledExamples {
-		*p = append(*p, offered)
-	} else if compareSources(tally, (*p)[weakest].source) < 0 {
-		(*p)[weakest] = offered
+	if len(p.bySource) < pooledExamples {
+		p.bySource = append(p.bySource, offered)
+	} else if compareSources(tally, p.bySource[weakest].source) < 0 {
+		p.bySource[weakest] = offered
 	}
 }
 
-// chosen returns the first sources' candidates, and the first of any kind that they lack.
-func (p examplePool) chosen() []candidate {
-	var chosen []candidate
-	for i, c := range slices.SortedFunc(slices.Values(p), func(a, b candidate) int { return compareSources(a.source, b.source) }) {
-		if i < shownExamples || !slices.ContainsFunc(chosen, func(other candidate) bool { return other.kind == c.kind }) {
-			chosen = append(chosen, c)
+// chosen returns the first sources' candidates, and the longest of any kind that they lack.
+func (p *examplePool) chosen() []candidate {
+	ranked := slices.SortedFunc(slices.Values(p.bySource), func(a, b candidate) int { return compareSources(a.source, b.source) })
+	chosen := head(ranked, shownExamples)
+	for _, kind := range []attribution.Kind{attribution.Verbatim, attribution.NearVerbatim, attribution.Paraphrase} {
+		if longest, ok := p.byKind[kind]; ok && !slices.ContainsFunc(chosen, func(c candidate) bool { return c.kind == kind }) {
+			chosen = append(chosen, longest)
 		}
 	}
 	return chosen

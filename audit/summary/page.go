@@ -30,7 +30,7 @@ func (s *Summary) Sections() []report.Section {
 
 // Headline is the main finding in a sentence.
 func (s *Summary) Headline() string {
-	rate, claim := s.Rates.Attributed, "outputs derive from the corpus"
+	rate, claim := s.Rates.Attributed, "outputs have a source"
 	if s.Contamination != nil {
 		rate, claim = s.Contamination.InCorpus, "items are in the corpus"
 	}
@@ -128,7 +128,7 @@ func shortName(name string) string { return report.Shorten(name, maxNameLength) 
 func (g *Group) Label() string { return shortName(cmp.Or(g.Name, "(no value)")) }
 
 func (g *Grouping) section() report.Section {
-	chart := report.Bars{Title: "Outputs that derive from the corpus, with 95% intervals"}
+	chart := report.Bars{Title: "Outputs with a source, with 95% intervals"}
 	table := report.Table{Headers: []string{g.Field, "Outputs", "Verbatim", "Near-verbatim", "Paraphrase", "Common", "Mean coverage"}, Numeric: 6}
 	var names []string
 	var overlaps []*Overlap

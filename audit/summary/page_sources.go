@@ -45,7 +45,7 @@ func (s *Summary) sourceSection() report.Section {
 	table := report.Table{Headers: []string{"Source", "Publisher", "Licence", "Outputs", "Share", "Longest run"}, Numeric: 3}
 	for _, source := range head(s.Sources, shownRows) {
 		table.Rows = append(table.Rows, append([]report.Cell{
-			s.sourceCell(&source.Meta), {Text: shortName(source.Publisher)}, {Text: shortName(source.License), Detail: string(source.Tier)},
+			s.sourceCell(&source.Meta), {Text: shortName(source.Publisher)}, {Text: shortName(cmp.Or(source.License, "none stated")), Detail: string(source.Tier)},
 		}, report.Row(report.Count(source.Outputs), shareText(source.Share), report.Count(source.LongestRun))...))
 	}
 	const shownPublishers = 10
@@ -64,7 +64,7 @@ func (s *Summary) exampleSection() report.Section {
 	section := report.Section{Title: "Examples"}
 	for i, example := range s.Examples {
 		if i == 0 {
-			section.Blocks = append(section.Blocks, report.Note("Long matches of the sources most drawn on. Marked words differ; personal data is masked."))
+			section.Blocks = append(section.Blocks, report.Note("Matches of the sources most drawn on, then the longest of each kind that those lack. Marked words differ; personal data is masked."))
 		}
 		section.Blocks = append(section.Blocks, report.Comparison{
 			Caption:   fmt.Sprintf("%s · %s words · confidence %.2f", VerdictName(example.Kind), report.Count(example.Words), example.Confidence),
