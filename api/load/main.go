@@ -74,6 +74,7 @@ func run(ctx context.Context, s settings) (err error) {
 	}
 	defer func() { err = errors.Join(err, stop()) }()
 	target := newTarget(url, queries, s.connections)
+	target.round(ctx) // the first write to a backup rebuilds its catalog
 
 	fmt.Printf("\n%d connections, no writes\n", s.connections)
 	alone := target.phase(ctx, s.reading, false)

@@ -19,8 +19,9 @@ const (
 	samples = 10
 	// writePause lets each round of writes be seen by queries before it is forgotten.
 	writePause = 500 * time.Millisecond
-	// roundDocuments is how many documents a round adds.
+	// A round adds one in roundStride of the next queries, roundDocuments in all.
 	roundDocuments = 50
+	roundStride    = 8
 )
 
 // target is a running server, with the counts of the current phase.
@@ -58,7 +59,11 @@ func (t *target) phase(ctx context.Context, length time.Duration, writes bool) o
 		readers.Go(func() { t.read(ctx) })
 	}
 	if writes {
-		writer.Go(func() { t.write(ctx) })
+		writer.Go(func() {
+			for ctx.Err() == nil {
+				t.round(ctx)
+			}
+		})
 	}
 	fmt.Printf("%8s %10s %8s %8s %11s %7s %5s\n", "time", "outputs", "rss MB", "heap MB", "goroutines", "rounds", "5xx")
 	for i := 1; i <= samples && ctx.Err() == nil; i++ {
@@ -91,23 +96,22 @@ func (t *target) read(ctx context.Context) {
 	}
 }
 
-// write adds documents and forgets them, in rounds. They are the texts being
-// asked about, so that queries hit documents as these come and go.
-func (t *target) write(ctx context.Context) {
-	for ; ctx.Err() == nil; t.rounds.Add(1) {
-		domain := fmt.Sprintf("round-%d.load.example", t.rounds.Load())
-		var documents []map[string]any
-		for i := range int64(roundDocuments) {
-			var query struct{ Text string }
-			if json.Unmarshal(t.queries[(t.sent.Load()+i*int64(t.connections)/8)%int64(len(t.queries))], &query) == nil {
-				documents = append(documents, map[string]any{"text": query.Text, "url": fmt.Sprintf("https://%s/%d", domain, i)})
-			}
+// round adds documents and forgets them. They are texts about to be asked
+// about, so that queries hit documents as these come and go.
+func (t *target) round(ctx context.Context) {
+	domain := fmt.Sprintf("%d.load.example", time.Now().UnixNano())
+	var documents []map[string]any
+	for i := range int64(roundDocuments) {
+		var query struct{ Text string }
+		if json.Unmarshal(t.queries[(t.sent.Load()+i*roundStride)%int64(len(t.queries))], &query) == nil {
+			documents = append(documents, map[string]any{"text": query.Text, "url": fmt.Sprintf("https://%s/%d", domain, i)})
 		}
-		body, _ := json.Marshal(map[string]any{"documents": documents}) // strings always encode
-		t.post("/v1/documents", body)
-		pause(ctx, writePause)
-		t.post("/v1/forget", fmt.Appendf(nil, `{"domains": [%q]}`, domain))
 	}
+	body, _ := json.Marshal(map[string]any{"documents": documents}) // strings always encode
+	t.post("/v1/documents", body)
+	pause(ctx, writePause)
+	t.post("/v1/forget", fmt.Appendf(nil, `{"domains": [%q]}`, domain))
+	t.rounds.Add(1)
 }
 
 // post reports whether a request succeeded, and counts it if not.
