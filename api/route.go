@@ -121,11 +121,11 @@ func (r *route) operation() huma.Operation {
 
 // bytesOf describes a body that JSON Schema cannot.
 func bytesOf(mediaType string) map[string]*huma.MediaType {
-	schema := &huma.Schema{Type: huma.TypeString}
+	body := &huma.MediaType{}
 	if !strings.HasPrefix(mediaType, "text/") {
-		schema.Format = "binary"
+		body.Schema = &huma.Schema{Type: huma.TypeString, Format: "binary"}
 	}
-	return map[string]*huma.MediaType{mediaType: {Schema: schema}}
+	return map[string]*huma.MediaType{mediaType: body}
 }
 
 // streamed is the output of a route that writes its own body.
