@@ -69,3 +69,12 @@ func recentre(unit, centre []float32) []float32 {
 	}
 	return normalise(unit)
 }
+
+// Blend returns the unit vector midway between two of a Server's vectors.
+func Blend(a, b []float32) []float32 {
+	sum := make([]float32, len(a))
+	for d := range sum {
+		sum[d] = a[d] + b[d]
+	}
+	return normalise(sum)
+}

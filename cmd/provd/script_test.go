@@ -16,6 +16,7 @@ import (
 
 	"provd/embedding"
 	"provd/embedding/embeddingtest"
+	"provd/index/qdrant/qdranttest"
 )
 
 func TestMain(m *testing.M) {
@@ -30,6 +31,7 @@ func TestMain(m *testing.M) {
 //	                     sources.0.id or 'sources.#' (a length), matches as a whole
 //	unescape FILE...     replace Go's escapes, such as \u200b, in files
 //	repeat N TEXT FILE   write a text N times to a file
+//	qdrant NAME...       set each variable to the address of a new database in Qdrant
 //
 // The embedding model is out of their reach, as on a machine without a network.
 func TestScripts(t *testing.T) {
@@ -80,6 +82,11 @@ func runScripts(t *testing.T, pattern string, withModel bool) {
 			"json":     scriptJSON,
 			"unescape": scriptUnescape,
 			"repeat":   scriptRepeat,
+			"qdrant": func(ts *testscript.TestScript, _ bool, names []string) {
+				for _, name := range names {
+					ts.Setenv(name, qdranttest.Address(t))
+				}
+			},
 		},
 	})
 }

@@ -39,14 +39,21 @@ func (db *Database) Forget(ctx context.Context, request index.Request) (index.Re
 	if request.DryRun {
 		return receipt, nil
 	}
-	err := db.purge(ctx, erased)
-	if err == nil && db.latest.Load().Erasing {
-		err = db.mergeAll(ctx)
-	}
-	if err != nil {
+	if err := db.finishErasure(ctx, erased); err != nil {
 		return index.Receipt{}, incomplete(err)
 	}
 	return receipt, nil
+}
+
+func (db *Database) finishErasure(ctx context.Context, erased []document.Meta) error {
+	if err := db.purge(ctx, erased); err != nil {
+		return err
+	}
+	v, err := db.view(ctx)
+	if err != nil || !v.Erasing {
+		return err
+	}
+	return db.mergeAll(ctx)
 }
 
 func incomplete(err error) error {
