@@ -45,7 +45,7 @@ func Trace(ctx context.Context, tracer Tracer, outputs iter.Seq2[logs.Output, er
 func TraceOne(ctx context.Context, tracer Tracer, output *logs.Output, options attribution.Options) (Finding, error) {
 	finding := Finding{Output: *output}
 	if output.Err != nil {
-		return finding, nil
+		return finding, nil //nolint:nilerr // the finding carries it
 	}
 	result, err := tracer(ctx, attribution.Request{ID: output.ID, Text: output.Text, Prompt: output.Prompt, Options: options})
 	if errors.Is(err, attribution.ErrEmptyText) || errors.Is(err, attribution.ErrTooLong) {

@@ -65,7 +65,10 @@ func TestCallsOfOneChatShareAConversation(t *testing.T) {
 {"messages": [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}, {"role": "user", "content": "Bye"}], "response": "Bye"}
 {"text": "plain", "conversation_id": "not read"}`
 	var names []string
-	for output := range logs.FromRecords(ingest.RecordsOfBytes(t.Context(), "a.jsonl", []byte(log), ingest.Options{}), logs.Options{}) {
+	for output, err := range logs.FromRecords(ingest.RecordsOfBytes(t.Context(), "a.jsonl", []byte(log), ingest.Options{}), logs.Options{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		names = append(names, output.Conversation)
 	}
 	if names[0] == "" || names[0] == names[1] || names[0] != names[2] || names[3] != "" {

@@ -33,7 +33,7 @@ type Measures struct {
 func (t *Tally) Measure(ctx context.Context, finding *audit.Finding) (Measures, error) {
 	var measures Measures
 	if finding.Err != nil {
-		return measures, nil
+		return measures, nil //nolint:nilerr // a rejected output is counted, and ends nothing
 	}
 	if t.exact != nil {
 		text := matchable(finding.Text)

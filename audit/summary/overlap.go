@@ -46,10 +46,10 @@ type Bucket struct {
 
 // Label names the bucket's range.
 func (b Bucket) Label() string {
-	switch {
-	case b.To == b.From:
+	switch b.To {
+	case b.From:
 		return strconv.Itoa(b.From)
-	case b.To == 0:
+	case 0:
 		return strconv.Itoa(b.From) + "+"
 	}
 	return strconv.Itoa(b.From) + "–" + strconv.Itoa(b.To)

@@ -74,6 +74,16 @@ func naiveLongest(docs [][]string, text []string) (longest []string) {
 	return longest
 }
 
+func addNaiveNovelty(docs [][]string, text []string, novel, grams []int64) {
+	for n := 1; n <= len(grams); n++ {
+		for i := 0; i+n <= len(text); i++ {
+			if grams[n-1]++; naiveCount(docs, text[i:i+n]) == 0 {
+				novel[n-1]++
+			}
+		}
+	}
+}
+
 // bucketsOf counts values into the ranges of some buckets.
 func bucketsOf(buckets []summary.Bucket, values []int) (got, want []int) {
 	for _, bucket := range buckets {
@@ -110,13 +120,7 @@ func TestOverlapAgreesWithANaiveOracle(t *testing.T) {
 			if lengths = append(lengths, len(longest)); len(longest) >= 20 {
 				occurrences = append(occurrences, naiveCount(docs, longest))
 			}
-			for n := 1; n <= summary.MaxNovelGram; n++ {
-				for i := 0; i+n <= len(text); i++ {
-					if grams[n-1]++; naiveCount(docs, text[i:i+n]) == 0 {
-						novel[n-1]++
-					}
-				}
-			}
+			addNaiveNovelty(docs, text, novel[:], grams[:])
 		}
 		overlap := tallyOf(t, store, summary.Settings{Overlap: true}, findings...).Summary().Overlap
 		for i, got := range overlap.Novelty {
