@@ -60,23 +60,26 @@ func (s *Server) addAttribute() {
 
 // attribute traces a text in a database and shapes the result for the caller.
 func (s *Server) attribute(ctx context.Context, db index.Database, request *attributeRequest) (view.Result, error) {
-	select {
-	case s.cores <- struct{}{}:
-		defer func() { <-s.cores }()
-	case <-ctx.Done():
-		return view.Result{}, ctx.Err()
-	}
 	snapshot, err := db.Snapshot(ctx)
 	if err != nil {
 		return view.Result{}, err
 	}
 	defer snapshot.Release()
+	return s.attributeIn(ctx, snapshot, request)
+}
+
+func (s *Server) attributeIn(ctx context.Context, snapshot index.Snapshot, request *attributeRequest) (view.Result, error) {
+	release, err := hold(ctx, s.cores)
+	if err != nil {
+		return view.Result{}, err
+	}
+	defer release()
 	result, err := attribution.New(snapshot, snapshot.Model()).Attribute(ctx, request.request())
 	if err != nil {
 		return view.Result{}, err
 	}
 	text := string(request.Text)
-	shown, err := view.Of(ctx, callerOf(ctx), result, text, textsOf(snapshot),
+	shown, err := view.Of(ctx, callerOf(ctx), result, text, view.TextsOf(snapshot),
 		view.Options{Offsets: request.Offsets, Excerpts: request.Excerpts, Unmask: request.Unmask})
 	if err != nil {
 		return view.Result{}, err
@@ -99,12 +102,5 @@ func (s *Server) attribute(ctx context.Context, db index.Database, request *attr
 func (s *Server) Record(ctx context.Context, result attribution.Result) {
 	if callerOf(ctx).Role != keys.Creator {
 		s.ledger.Record(&result)
-	}
-}
-
-func textsOf(snapshot index.Snapshot) view.Texts {
-	return func(ctx context.Context, source *document.Meta) (string, error) {
-		doc, err := index.Get(ctx, snapshot, index.Selector{Keys: []string{index.Key(source)}})
-		return doc.Text, err
 	}
 }

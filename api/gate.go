@@ -21,7 +21,7 @@ const anyone keys.Role = ""
 type access struct {
 	// role is the weakest that is let in.
 	role keys.Role
-	// upload allows a body of Limits.UploadBytes.
+	// upload allows auditors and admins a body of Limits.UploadBytes.
 	upload bool
 	// untimed exempts the work from Limits.Timeout.
 	untimed bool
@@ -58,9 +58,6 @@ func (s *Server) gate(allowed access, handler http.Handler) http.Handler {
 		return handler
 	}
 	limits, inProgress := s.options.Limits, s.requests
-	if allowed.upload {
-		limits.BodyBytes = limits.UploadBytes
-	}
 	if allowed.proxied {
 		inProgress = s.proxied
 	}
@@ -77,7 +74,11 @@ func (s *Server) gate(allowed access, handler http.Handler) http.Handler {
 			s.fail(w, r, tooMany(1, fmt.Sprintf("the server already has %d requests in progress", limits.Concurrency)))
 			return
 		}
-		body, err := readBody(w, r, limits.BodyBytes, limits.Timeout)
+		maxBytes := limits.BodyBytes
+		if allowed.upload {
+			maxBytes = limits.uploadBytesOf(caller)
+		}
+		body, err := readBody(w, r, maxBytes, limits.Timeout)
 		if err != nil {
 			s.fail(w, r, err)
 			return

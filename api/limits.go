@@ -3,6 +3,7 @@ package api
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -38,7 +39,7 @@ const burstSeconds = 5
 // Limits bound what callers can cost. A field that is 0 takes its default.
 type Limits struct {
 	// BodyBytes bounds a request's body. UploadBytes does so for documents,
-	// files and audit jobs, which only auditors and admins send.
+	// files and audit jobs from auditors and admins.
 	BodyBytes, UploadBytes int64
 	// Timeout bounds the reading of a body, the work on an answer, and each wait
 	// for a client to take it. Changes to the corpus run to their end.
@@ -57,6 +58,24 @@ func (l Limits) withDefaults() Limits {
 		Timeout:     cmp.Or(l.Timeout, DefaultTimeout),
 		Concurrency: cmp.Or(l.Concurrency, DefaultConcurrency),
 		Rate:        cmp.Or(l.Rate, DefaultRate),
+	}
+}
+
+// uploadBytesOf returns the most that a caller may send to a route that takes files.
+func (l Limits) uploadBytesOf(caller *keys.Key) int64 {
+	if caller.Role.Includes(keys.Auditor) {
+		return l.UploadBytes
+	}
+	return l.BodyBytes
+}
+
+// hold waits for room in a channel of tokens.
+func hold(ctx context.Context, tokens chan struct{}) (release func(), err error) {
+	select {
+	case tokens <- struct{}{}:
+		return func() { <-tokens }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 

@@ -32,6 +32,8 @@ type Options struct {
 	Log *slog.Logger
 	// LogRequests logs every request, and not only failures of the server.
 	LogRequests bool
+	// Scratch opens the throwaway database of a caller's own files.
+	Scratch index.Options
 }
 
 // Server is an http.Handler for one database.
@@ -53,6 +55,8 @@ type Server struct {
 	requests, proxied chan struct{}
 	// cores holds a token for each text being traced, which bounds their memory.
 	cores chan struct{}
+	// ownFiles holds one for each file of a caller's being read or indexed.
+	ownFiles chan struct{}
 
 	mux     *http.ServeMux
 	openAPI huma.API
@@ -101,8 +105,9 @@ func newServer(db index.Database, options Options) (*Server, error) {
 		requests: make(chan struct{}, options.Limits.Concurrency),
 		proxied:  make(chan struct{}, options.Limits.Concurrency),
 		// Four for each core let short texts pass long ones, and hide a remote store's latency.
-		cores: make(chan struct{}, 4*runtime.GOMAXPROCS(0)),
-		mux:   http.NewServeMux(),
+		cores:    make(chan struct{}, 4*runtime.GOMAXPROCS(0)),
+		ownFiles: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		mux:      http.NewServeMux(),
 	}
 	var err error
 	if s.jobs, err = openJobs(db); err != nil {
@@ -137,6 +142,9 @@ func (s *Server) routes() []func() {
 		s.addUsage,
 		s.addAudits,
 		s.addStatus,
+		s.addExplain,
+		s.addCompare,
+		s.addPage,
 	}
 }
 

@@ -63,7 +63,7 @@ func (s *Server) me(ctx context.Context, _ *struct{}) (*reply[welcome], error) {
 		Corpus:         corpusSummary{s.options.Corpus, summary.Documents, summary.Words, summary.Embeddings, snapshot.Fingerprint()},
 		Version:        s.options.Version,
 		MaxBodyBytes:   s.options.Limits.BodyBytes,
-		MaxUploadBytes: s.options.Limits.UploadBytes,
+		MaxUploadBytes: s.options.Limits.uploadBytesOf(callerOf(ctx)),
 	}}, nil
 }
 

@@ -9,10 +9,15 @@ type Comparison struct {
 	Caption                string
 	TextLabel, SourceLabel Cell
 	Text, Source           string
+	// Unmarked marks nothing, as when one side is not whole.
+	Unmarked bool
 }
 
 func (b Comparison) view() (string, any) {
-	text, source := Differences(b.Text, b.Source)
+	text, source := Marked{{Text: b.Text}}, Marked{{Text: b.Source}}
+	if !b.Unmarked {
+		text, source = Differences(b.Text, b.Source)
+	}
 	return "comparison", struct {
 		Comparison
 		TextPieces, SourcePieces Marked

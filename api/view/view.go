@@ -10,6 +10,7 @@ import (
 	"provd/api/keys"
 	"provd/attribution"
 	"provd/document"
+	"provd/index"
 )
 
 // Result is an attribution result with what the caller asked to have added.
@@ -30,6 +31,14 @@ type Options struct {
 
 // Texts returns the stored text of a result's source.
 type Texts func(ctx context.Context, source *document.Meta) (string, error)
+
+// TextsOf reads them from a snapshot.
+func TextsOf(snapshot index.Snapshot) Texts {
+	return func(ctx context.Context, source *document.Meta) (string, error) {
+		doc, err := index.Get(ctx, snapshot, index.Selector{Keys: []string{index.Key(source)}})
+		return doc.Text, err
+	}
+}
 
 // Reader returns a result as a reader may see it.
 func Reader(result attribution.Result) Result {

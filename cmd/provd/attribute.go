@@ -21,6 +21,7 @@ func attributeCommand() *cli.Command {
 			"sources: they never pass a source's credit on to a copy.",
 			`provd attribute "The lens weighs two tonnes and floats in a trough of mercury"`,
 			"provd attribute --file answer.txt --prompt-file question.txt --json",
+			"provd attribute --file answer.txt --report evidence.html --said-by 'Some model 4'",
 			"provd attribute --corpus my-writing/ < answer.txt",
 			"provd attribute --file answer.txt --tier reserved,opted-out --min-confidence 0.9"),
 		Flags: slices.Concat([]cli.Flag{
@@ -31,12 +32,15 @@ func attributeCommand() *cli.Command {
 			&cli.BoolFlag{Name: "full", Usage: "show long texts and lists whole"},
 			citedFlag(),
 			jsonFlag(),
-		}, attributionFlags(), mappingFlags()),
+		}, attributionFlags(), mappingFlags(), evidenceFlags()),
 		Action: runAttribute,
 	}
 }
 
 func runAttribute(c *cli.Context) error {
+	if err := checkEvidenceFlags(c); err != nil {
+		return err
+	}
 	request, err := attributionRequest(c)
 	if err != nil {
 		return err
@@ -48,6 +52,9 @@ func runAttribute(c *cli.Context) error {
 		return withSnapshot(c, db, func(snapshot index.Snapshot) error {
 			result, err := attribution.New(snapshot, snapshot.Model()).Attribute(c.Context, request)
 			if err != nil {
+				return err
+			}
+			if err := writeEvidence(c, snapshot, &request, result); err != nil {
 				return err
 			}
 			return printAttribution(c, &request, &result)

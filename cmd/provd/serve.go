@@ -104,7 +104,7 @@ func serverOptions(c *cli.Context) (api.Options, error) {
 			BodyBytes: bytes("max-body"), UploadBytes: bytes("max-upload"),
 			Timeout: c.Duration("timeout"), Concurrency: c.Int("max-concurrent"), Rate: c.Float64("rate"),
 		},
-		Version: currentVersion(), Corpus: corpusName(c),
+		Version: currentVersion(), Corpus: corpusName(c), Scratch: indexOptions(c, index.Options{}),
 		Log: slog.New(slog.NewTextHandler(stderr(c), nil)), LogRequests: c.Bool("log-requests"),
 	}, nil
 }

@@ -1,0 +1,89 @@
+// Is my work in here? By what is known of it, or by its text.
+
+import { copyList, relatedList } from "./account.js";
+import { me, post, refresh } from "./api.js";
+import { choice, field, form, Region, row, submitButton } from "./controls.js";
+import { fill, go, h, heading, note } from "./dom.js";
+import { textBox } from "./files.js";
+import { confidence, counted, percent } from "./format.js";
+import { search } from "./hits.js";
+import { emptyCorpus, scope } from "./scope.js";
+import { listed, terms } from "./work.js";
+
+/** @returns {View} */
+export function lookupView() {
+  const corpus = h("div");
+  const results = new Region();
+  const query = h("input", { name: "q", type: "search", maxlength: 500, dir: "auto", placeholder: "A title, a name or a web address" });
+  const place = choice({ "": "Anywhere", title: "Title", author: "Author", publisher: "Publisher", url: "Web address", domain: "Website" });
+  const work = textBox("Your work", "Paste an article, a chapter or a few paragraphs");
+  const findText = async () => {
+    await results.load("Searching…", async (signal) => holders(await post("explain", { text: work.input.value, unbilled: true }, signal)));
+    results.element.querySelector("h2")?.focus();
+  };
+  const element = h(
+    "div",
+    {},
+    h(
+      "div",
+      { class: "measure" },
+      heading(
+        "Is my work in here?",
+        "Look it up by title, author, publisher or address. Or paste the work itself, to find it even under another name.",
+      ),
+      corpus,
+      form(
+        () => go("lookup", { q: query.value.trim(), in: place.value }),
+        row(field("Look for", query), field("In", place), submitButton("Search")),
+      ),
+      h(
+        "details",
+        {},
+        h("summary", {}, "Paste the work instead"),
+        form(findText, work.element, row(submitButton("Find it and its copies"))),
+      ),
+    ),
+    results.element,
+  );
+
+  /** @param {URLSearchParams} parameters */
+  function show(parameters) {
+    [query.value, place.value] = [parameters.get("q") ?? "", parameters.get("in") ?? ""];
+    results.load("Searching…", async (signal) => {
+      await refresh();
+      const again = () => show(parameters);
+      fill(corpus, me.corpus.documents === 0 ? emptyCorpus(again) : scope());
+      return me.corpus.documents > 0 && search(Object.fromEntries(parameters), again, signal);
+    });
+  }
+  return { element, show };
+}
+
+/**
+ * The documents that hold a pasted work.
+ * @param {Account} account
+ */
+function holders(account) {
+  const items = account.sources.map((source) =>
+    listed(
+      source,
+      terms(source),
+      note(`It accounts for ${percent(source.share)} of what you pasted (${confidence(source.confidence)} confidence). ${source.allows}`),
+      source.copies_total > 0 && [
+        h("h3", { class: "label" }, `The same wording is in ${counted(source.copies_total, "other document")}`),
+        source.origin_uncertain && note("Which came first cannot be told."),
+        copyList(source),
+      ],
+    ),
+  );
+  const found = items.length > 0 ? `${percent(account.coverage)} of this text is in the corpus` : "This text was not found";
+  const title = account.verdict === "common" ? "Only common wording of this text was found" : found;
+  return h(
+    "section",
+    { class: "holders measure" },
+    h("h2", { tabindex: -1 }, title),
+    h("ul", { class: "works" }, items),
+    relatedList(account),
+    note(account.searched),
+  );
+}
