@@ -144,6 +144,7 @@ func (s *Server) routes() []func() {
 		s.addStatus,
 		s.addExplain,
 		s.addCompare,
+		s.addHolders,
 		s.addPage,
 	}
 }

@@ -58,7 +58,7 @@ func (f *File) finding() []report.Block {
 		{Value: report.Percent(f.Coverage), Label: "of the output is matched"},
 		{Value: report.Count(words), Label: "words in matching passages"},
 		{Value: report.Count(longest), Label: "identical words in a row"},
-		{Value: confidence(f.Sources[0].Confidence), Label: "confidence in source 1"},
+		{Value: confidence(f.Sources[0].Confidence), Label: "confidence in the first source"},
 	}, report.Paragraph(f.Searched)}
 }
 

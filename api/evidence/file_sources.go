@@ -56,7 +56,7 @@ func (f *File) passages() (blocks []report.Block) {
 	if len(f.Sources) == 0 {
 		return nil
 	}
-	blocks = append(blocks, report.Note("Marked words are on one side only. Case and punctuation are no difference. "+
+	blocks = append(blocks, report.Note("Marked words differ between the two sides; capitals and punctuation do not count. "+
 		"Personal data in a source is masked with •."))
 	for _, piece := range f.Pieces {
 		passage := piece.Passage

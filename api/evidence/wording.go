@@ -15,6 +15,8 @@ import (
 const (
 	// nearlyAll is the coverage from which only a heading or a closing line is left over.
 	nearlyAll = 0.95
+	// prevails is the part of the matches from which their kind speaks for them all.
+	prevails = 0.85
 	// sure is the confidence under which a headline says "probably".
 	sure = 0.9
 	// headlineTitle is the code points of a title that fit in a headline.
@@ -33,19 +35,14 @@ func headline(result *attribution.Result) string {
 	return "No source found."
 }
 
-// claim is no stronger than the weakest match and the least sure source.
+// claim is no stronger than its least sure source.
 func claim(result *attribution.Result) string {
+	how, part := prevailing(result.Sources)
 	extent := "Part of this text is "
-	if result.Coverage >= nearlyAll {
+	if covered := part * result.Coverage; covered >= nearlyAll {
 		extent = "This text is "
-	} else if result.Coverage > 0.5 {
+	} else if covered > 0.5 {
 		extent = "Most of this text is "
-	}
-	how := Manner(result.Verdict)
-	for _, source := range result.Sources {
-		if slices.ContainsFunc(source.Matches, func(match attribution.Match) bool { return match.Kind != result.Verdict }) {
-			how = "taken"
-		}
 	}
 	if slices.ContainsFunc(result.Sources, func(source attribution.Source) bool { return source.Confidence < sure }) {
 		how = "probably " + how
@@ -56,6 +53,26 @@ func claim(result *attribution.Result) string {
 		from = "“\u2068" + report.Shorten(cite.Title(&result.Sources[0].Meta), headlineTitle) + "\u2069”"
 	}
 	return extent + how + " from " + from + "."
+}
+
+// prevailing says how the matches follow their sources, and of what part of them that is true.
+func prevailing(sources []attribution.Source) (string, float64) {
+	lengths, total := map[attribution.Kind]float64{}, 0.0
+	for _, source := range sources {
+		for _, match := range source.Matches {
+			lengths[match.Kind] += float64(match.End - match.Start)
+			total += float64(match.End - match.Start)
+		}
+	}
+	for kind, length := range lengths {
+		if length >= prevails*total {
+			return Manner(kind), length / total
+		}
+	}
+	if copied := total - lengths[attribution.Paraphrase]; copied >= prevails*total {
+		return "copied", copied / total
+	}
+	return "copied or paraphrased", 1
 }
 
 // Manner says how a kind of match follows its source, as in "it is …".
@@ -79,7 +96,7 @@ func searched(corpus Corpus, embeddings bool) string {
 	if !embeddings {
 		how = "by wording alone, so a free paraphrase may be missed"
 	}
-	return fmt.Sprintf("Searched the %s (%s) %s, %s. %s", counted(corpus.Documents, "document"), counted(int(corpus.Words), "word"), where, how, limit)
+	return fmt.Sprintf("Searched %s (%s) %s, %s. %s", counted(corpus.Documents, "document"), counted(int(corpus.Words), "word"), where, how, limit)
 }
 
 func why(evidence *attribution.Evidence) string {

@@ -39,6 +39,10 @@ interface Source extends LicensedWork {
   origin_uncertain: boolean;
 }
 
+interface Holder extends LicensedWork {
+  share: number;
+}
+
 interface Run {
   text: string;
   differs: boolean;

@@ -71,6 +71,7 @@ function legend() {
   return h(
     "p",
     { class: "legend" },
+    "Underlines show how close a match is:",
     Object.entries(kindNames).map(([kind, name]) => h("span", { "data-kind": kind }, name)),
   );
 }

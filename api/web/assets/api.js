@@ -18,7 +18,8 @@ export class Refusal extends Error {
    * @param {string} detail
    */
   constructor(status, detail) {
-    super(status === 413 ? `That is too large for this server: ${detail}.` : `The server says: ${detail}.`);
+    // A file's name at the start keeps its case.
+    super(`${detail.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase())}.`);
     this.status = status;
   }
 }
@@ -36,7 +37,7 @@ async function call(path, options) {
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, problem.detail ?? `status ${response.status}`);
+  throw new Refusal(response.status, problem.detail ?? `the server answered with status ${response.status}`);
 }
 
 /**

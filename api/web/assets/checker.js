@@ -25,7 +25,7 @@ export function checker({ above, verb, option, beside, ask }) {
     "details",
     {},
     h("summary", {}, "Add the prompt"),
-    field("What the model was asked", prompt, "Wording that the model was given is not counted against it."),
+    field("What the model was asked", prompt, "Wording that was in the prompt is credited to no source."),
   );
   const asking = h(
     "div",

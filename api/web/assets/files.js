@@ -59,7 +59,7 @@ export function dropZone(take) {
  * @param {string} placeholder
  */
 export function textBox(label, placeholder) {
-  const input = h("textarea", { name: "text", rows: 9, required: true, dir: "auto", spellcheck: "false", placeholder });
+  const input = h("textarea", { name: "text", rows: 8, required: true, dir: "auto", spellcheck: "false", placeholder });
   input.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && input.form?.requestSubmit());
   const reading = new Region();
   input.addEventListener("input", () => reading.clear());

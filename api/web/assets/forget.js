@@ -35,7 +35,7 @@ export function openForget(selector, changed) {
       h(
         "p",
         {},
-        `This erases ${counted(documents, "document")} with the record of use, and keeps the same from being added again. It cannot be undone.`,
+        `This erases ${counted(documents, "document")} and the record of use. What is erased cannot be brought back, and is refused if it is added again.`,
       ),
       h(
         "ul",
@@ -46,7 +46,7 @@ export function openForget(selector, changed) {
       ...notes.map((text) => note(text)),
       row(
         button(`Erase ${counted(documents, "document")}`, () => apply("forget", "erased"), "danger"),
-        button("Restrict instead", () => apply("restrict", "marked as opted out, and still matched")),
+        button("Restrict (opt out) instead", () => apply("restrict", "marked as opted out, and still matched")),
         button("Cancel", () => dialog.close()),
       ),
     ];

@@ -18,7 +18,13 @@ export function lookupView() {
   const place = choice({ "": "Anywhere", title: "Title", author: "Author", publisher: "Publisher", url: "Web address", domain: "Website" });
   const work = textBox("Your work", "Paste an article, a chapter or a few paragraphs");
   const findText = async () => {
-    await results.load("Searching…", async (signal) => holders(await post("explain", { text: work.input.value, unbilled: true }, signal)));
+    const text = work.input.value;
+    await results.load("Searching…", async (signal) => {
+      if (!text.trim()) throw new Error("Paste some text first.");
+      /** @type {[Account, Holder[]]} */
+      const found = await Promise.all([post("explain", { text, unbilled: true }, signal), post("holders", { text }, signal)]);
+      return whereabouts(...found);
+    });
     results.element.querySelector("h2")?.focus();
   };
   const element = h(
@@ -60,11 +66,12 @@ export function lookupView() {
 }
 
 /**
- * The documents that hold a pasted work.
+ * The documents that a pasted work is traced to, with their copies, and then those that reprint a part of it.
  * @param {Account} account
+ * @param {Holder[]} holders
  */
-function holders(account) {
-  const items = account.sources.map((source) =>
+function whereabouts(account, holders) {
+  const sources = account.sources.map((source) =>
     listed(
       source,
       terms(source),
@@ -76,14 +83,24 @@ function holders(account) {
       ],
     ),
   );
-  const found = items.length > 0 ? `${percent(account.coverage)} of this text is in the corpus` : "This text was not found";
-  const title = account.verdict === "common" ? "Only common wording of this text was found" : found;
+  const same = (/** @type {Work} */ a, /** @type {Work} */ b) => a.id === b.id && a.url === b.url;
+  const named = account.sources.flatMap((source) => [source, ...source.copies]);
+  const others = holders
+    .filter((holder) => !named.some((work) => same(work, holder)))
+    .map((holder) => listed(holder, terms(holder), note(`It has about ${percent(holder.share)} of what you pasted, word for word.`)));
+  const related = account.related.filter((work) => !holders.some((holder) => same(work, holder)));
+
+  let title = account.verdict === "common" ? "Only common wording of this text was found" : "This text was not found";
+  if (others.length > 0) title = "Some of this text is in the corpus";
+  if (sources.length > 0) title = `${percent(account.coverage)} of this text is in the corpus`;
   return h(
     "section",
     { class: "holders measure" },
     h("h2", { tabindex: -1 }, title),
-    h("ul", { class: "works" }, items),
-    relatedList(account),
+    h("ul", { class: "works" }, sources),
+    others.length > 0 &&
+      h("section", { class: "related" }, h("h3", { class: "label" }, "Parts of it are in"), h("ul", { class: "works" }, others)),
+    relatedList({ ...account, related }),
     note(account.searched),
   );
 }

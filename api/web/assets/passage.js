@@ -53,7 +53,7 @@ function sideBySide(passage, source) {
   const marked = (/** @type {Run[]} */ runs) => runs.map((run) => (run.differs ? h("mark", { class: "differs" }, run.text) : run.text));
   const context = (/** @type {string} */ text) => h("span", { class: "context" }, text);
   const differs = [...passage.output, ...passage.original].some((run) => run.differs);
-  const reading = differs ? "Marked words are on one side only." : "Every word is the same, apart from capitals and punctuation.";
+  const reading = differs ? "Marked words differ between the two." : "Every word is the same, apart from capitals and punctuation.";
   return [
     h(
       "p",
@@ -73,9 +73,9 @@ function sideBySide(passage, source) {
         h(
           "div",
           { class: "prose", id: "source-side" },
-          passage.before && context(`…${passage.before.trimStart()}`),
+          passage.before && context(`…${passage.before.replace(/^\S{0,20}\s+/, "")}`),
           marked(passage.original),
-          passage.after && context(`${passage.after.trimEnd()}…`),
+          passage.after && context(`${passage.after.replace(/\s+\S{0,20}$/, "")}…`),
         ),
         passage.withheld && h("p", { class: "caution" }, passage.withheld),
       ),

@@ -12,7 +12,11 @@ export function titleLink(work) {
 
 /** @param {Work} work */
 export function byline(work) {
-  const parts = [work.publisher, work.author !== work.publisher && work.author, work.date && readableDate(work.date)];
+  const parts = [
+    work.publisher,
+    work.author !== work.publisher && work.author,
+    work.date && readableDate(work.date).replaceAll(" ", "\u00a0"),
+  ];
   return h(
     "p",
     { class: "byline" },

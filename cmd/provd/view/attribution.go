@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"provd/api/evidence"
 	"provd/attribution"
 	"provd/cmd/provd/terminal"
 )
@@ -95,20 +96,9 @@ func claim(result *attribution.Result) string {
 	}
 	// The verdict is the strongest kind of match, which need not describe the others.
 	if slices.ContainsFunc(first.Matches, func(match attribution.Match) bool { return match.Kind != result.Verdict }) {
-		return fmt.Sprintf("%s of this text comes from %s, partly %s.", part, name, manner(result.Verdict))
+		return fmt.Sprintf("%s of this text comes from %s, partly %s.", part, name, evidence.Manner(result.Verdict))
 	}
-	return fmt.Sprintf("%s of this text is %s from %s.", part, manner(result.Verdict), name)
-}
-
-func manner(kind attribution.Kind) string {
-	switch kind {
-	case attribution.Verbatim:
-		return "copied word for word"
-	case attribution.NearVerbatim:
-		return "copied with small changes"
-	default:
-		return "paraphrased"
-	}
+	return fmt.Sprintf("%s of this text is %s from %s.", part, evidence.Manner(result.Verdict), name)
 }
 
 func related(p *terminal.Printer, documents []attribution.Related) {

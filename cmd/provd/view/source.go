@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"provd/api/evidence"
 	"provd/attribution"
 	"provd/cmd/provd/terminal"
 	"provd/document"
@@ -78,14 +79,14 @@ func licence(meta *document.Meta) []terminal.Span {
 	return []terminal.Span{plain(cmp.Or(clip(meta.License), "none stated") + " "), {Text: "(" + string(meta.Tier) + ")", Style: style}}
 }
 
-func why(evidence *attribution.Evidence) string {
+func why(figures *attribution.Evidence) string {
 	reasons := []string{fmt.Sprintf("%s shared, up to %s in a row",
-		terminal.Count(evidence.SharedWords, "word"), terminal.Number(evidence.LongestRun))}
-	if len(evidence.RareWords) > 0 {
-		reasons = append(reasons, "the rarest are "+clip(strings.Join(evidence.RareWords, ", ")))
+		terminal.Count(figures.SharedWords, "word"), terminal.Number(figures.LongestRun))}
+	if len(figures.RareWords) > 0 {
+		reasons = append(reasons, "the rarest are "+clip(strings.Join(figures.RareWords, ", ")))
 	}
-	if evidence.Similarity != 0 {
-		reasons = append(reasons, fmt.Sprintf("similarity of meaning %.2f", evidence.Similarity))
+	if figures.Similarity != 0 {
+		reasons = append(reasons, fmt.Sprintf("similarity of meaning %.2f", figures.Similarity))
 	}
 	return strings.Join(reasons, "; ")
 }
@@ -105,7 +106,7 @@ func copies(p *terminal.Printer, s *attribution.Source, shown int) {
 }
 
 func passage(p *terminal.Printer, match *attribution.Match, style terminal.Style, full bool) {
-	note := fmt.Sprintf("characters %s to %s, %s", terminal.Number(match.SourceStart), terminal.Number(match.SourceEnd), manner(match.Kind))
+	note := fmt.Sprintf("characters %s to %s, %s", terminal.Number(match.SourceStart), terminal.Number(match.SourceEnd), evidence.Manner(match.Kind))
 	if match.Quoted {
 		note += "; the source itself quotes it"
 	}
