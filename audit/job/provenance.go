@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"provd/attribution"
 	"provd/audit/summary"
@@ -35,11 +34,8 @@ func (j *Job) flags() []string {
 	var flags []string
 	add := func(prefix string, values ...string) {
 		for _, value := range values {
-			if strings.ContainsAny(value, " \t\n\"'$&;|<>()*?`\\") {
-				value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-			}
 			if value != "" {
-				flags = append(flags, prefix+value)
+				flags = append(flags, prefix+summary.Quoted(value))
 			}
 		}
 	}

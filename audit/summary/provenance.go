@@ -14,9 +14,18 @@ type Provenance struct {
 	// Settings are the options that shape the figures, as on a command line.
 	Settings []string `json:"settings"`
 	Logs     *Files   `json:"logs,omitempty"`
+	Inputs   *Files   `json:"inputs,omitempty"`
 	Control  *Files   `json:"control,omitempty"`
 	Baseline *Files   `json:"baseline,omitempty"`
-	Corpus   Corpus   `json:"corpus"`
+	Corpus   Corpus   `json:"corpus,omitzero"`
+}
+
+// Quoted writes the value of a setting as a shell needs it.
+func Quoted(value string) string {
+	if strings.ContainsAny(value, " \t\n\"'$&;|<>()*?`\\") {
+		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	}
+	return value
 }
 
 // Corpus identifies the database.

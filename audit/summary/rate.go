@@ -18,16 +18,22 @@ type Rate struct {
 // NewRate gives the rate of count among independent trials, with Wilson's interval.
 func NewRate(count, trials int) Rate { return wilson(count, trials, float64(trials)) }
 
-// wilson is Wilson's score interval for a sample that is worth so many independent trials.
 func wilson(count, total int, trials float64) Rate {
 	if total == 0 {
 		return Rate{High: 1}
 	}
+	rate := Rate{Count: count, Rate: fraction(count, total)}
+	rate.Low, rate.High = Wilson(float64(count)/float64(total), trials)
+	return rate
+}
+
+// Wilson is the 95% score interval of a fraction p in a sample that is worth so many independent trials.
+func Wilson(p, trials float64) (low, high float64) {
 	const z = 1.959964 // 95% of a normal distribution lies within it
-	p, pull := float64(count)/float64(total), z*z/trials
+	pull := z * z / trials
 	centre := (p + pull/2) / (1 + pull)
 	half := z * math.Sqrt(p*(1-p)/trials+pull/(4*trials)) / (1 + pull)
-	return Rate{Count: count, Rate: rounded(p), Low: rounded(max(0, centre-half)), High: rounded(min(1, centre+half))}
+	return rounded(max(0, centre-half)), rounded(min(1, centre+half))
 }
 
 // rounded drops the last digits, in which processors differ.

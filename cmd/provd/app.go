@@ -53,7 +53,11 @@ func newApp() *cli.App {
 // prepare gives every command the behaviour that all share.
 func prepare(commands []*cli.Command) {
 	for _, command := range commands {
-		command.Flags = append(command.Flags, globalFlags()...)
+		for _, flag := range globalFlags() {
+			if !takesValue(command.Flags, flag.Names()[0]) { // probe has a --model of its own
+				command.Flags = append(command.Flags, flag)
+			}
+		}
 		hideFalseDefaults(command.Flags)
 		command.HideHelpCommand = true
 		command.CustomHelpTemplate = helpTemplate

@@ -67,19 +67,26 @@ func runAudit(c *cli.Context) error {
 	work.Rejected = func(err error) { problems.reject(err) }
 	work.Resuming = func(results int) { view.Resuming(stderr(c), results) }
 
+	return withTracer(c, func(db job.Database) error {
+		bar := stderr(c).Progress("Auditing", terminal.InBytes)
+		work.Reading.Progress = bar.Update
+		found, err := work.Run(c.Context, db)
+		if bar.Done(); err != nil {
+			return err
+		}
+		return printAudit(c, work, found, problems.rejected)
+	})
+}
+
+// withTracer calls use with the corpus as it is now, ready to trace texts to.
+func withTracer(c *cli.Context, use func(job.Database) error) error {
 	return withDatabase(c, index.Options{}, func(db index.Database) error {
 		return withSnapshot(c, db, func(snapshot index.Snapshot) error {
 			inputs, err := db.Inputs(c.Context)
 			if err != nil {
 				return err
 			}
-			bar := stderr(c).Progress("Auditing", terminal.InBytes)
-			work.Reading.Progress = bar.Update
-			found, err := work.Run(c.Context, job.Database{Snapshot: snapshot, Inputs: inputs, Tracer: attribution.New(snapshot, snapshot.Model()).Attribute})
-			if bar.Done(); err != nil {
-				return err
-			}
-			return printAudit(c, work, found, problems.rejected)
+			return use(job.Database{Snapshot: snapshot, Inputs: inputs, Tracer: attribution.New(snapshot, snapshot.Model()).Attribute})
 		})
 	})
 }

@@ -27,7 +27,7 @@ func openDatabase(c *cli.Context, options index.Options) (index.Database, error)
 // indexOptions adds what the global flags say, and sends notices to stderr.
 func indexOptions(c *cli.Context, options index.Options) index.Options {
 	bar := stderr(c).Progress("Downloading the embedding model", terminal.InBytes)
-	options.Model.Dir, options.Model.Download = c.String("model"), true
+	options.Model.Dir, options.Model.Download = embeddingModel(c), true
 	options.Model.Progress = func(done, total int64) {
 		if bar.Update(done, total); done == total {
 			bar.Done()

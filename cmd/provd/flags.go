@@ -38,6 +38,14 @@ func databaseLocation(c *cli.Context) string {
 	return cmp.Or(c.String("db"), os.Getenv("PROVD_DB"), defaultDatabase)
 }
 
+// embeddingModel is the value of --model, or of --embedding-model where a command has that instead.
+func embeddingModel(c *cli.Context) string {
+	if takesValue(c.Command.Flags, "embedding-model") {
+		return c.String("embedding-model")
+	}
+	return c.String("model")
+}
+
 // jsonFlag belongs on every command that prints a result; printResult reads it.
 func jsonFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "json", Usage: "print the result as JSON"}

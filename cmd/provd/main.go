@@ -18,6 +18,7 @@ func commands() []*cli.Command {
 		ingestCommand(),
 		attributeCommand(),
 		auditCommand(),
+		probeCommand(),
 		countCommand(),
 		searchCommand(),
 		forgetCommand(),

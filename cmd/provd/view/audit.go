@@ -46,10 +46,14 @@ func Audit(p *terminal.Printer, s *summary.Summary) {
 			return rateRow(p, group.Label(), group.Rates.Attributed, group.Outputs)
 		})
 	}
+	auditSources(p, s)
+	auditExtras(p, s)
+}
+
+func auditSources(p *terminal.Printer, s *summary.Summary) {
 	auditList(p, "Sources most drawn on", s.Sources, s.SourcesTotal, func(source *summary.SourceUse) []any {
 		return []any{terminal.Shorten(cmp.Or(source.Title, source.ID), auditNameWidth), source.Tier, terminal.Count(source.Outputs, "output")}
 	})
-	auditExtras(p, s)
 }
 
 func auditExtras(p *terminal.Printer, s *summary.Summary) {
