@@ -26,7 +26,7 @@ func guardCompletion(s *screen, completion *node) {
 	for name, value := range completion.all {
 		if name != "choices" {
 			s.strings(value)
-			s.dropTokens(value, name)
+			s.dropTokens(value, name, false)
 		}
 	}
 }

@@ -92,24 +92,31 @@ func (s *screen) generated(value *node) guard.Action {
 // whole screens a complete value: its strings, and its lists of tokens.
 func (s *screen) whole(value *node) {
 	s.strings(value)
-	s.dropTokens(value, "")
+	s.dropTokens(value, "", false)
 }
 
 // dropTokens empties the lists that spell a run piece by piece and, once a text
 // is blocked, all that describe it: log probabilities, token ids and annotations.
-func (s *screen) dropTokens(value *node, name string) {
+// Within a list that spells none, checked is true.
+func (s *screen) dropTokens(value *node, name string, checked bool) {
+	if name == "usage" || name == "tools" || len(value.list()) == 0 {
+		return
+	}
 	describesText := name == "annotations" || strings.Contains(name, "logprob") || strings.Contains(name, "token")
-	switch {
-	case name == "usage" || name == "tools" || len(value.list()) == 0:
-	case value.isArray() && !slices.Contains([]string{"choices", "output", "content", "summary", "tool_calls"}, name) &&
-		(s.blocked && (describesText || value.list()[0].isNumber()) || s.spellsRun(value)):
-		*value = *array()
-	case value.isObject() && describesText && (s.blocked || s.spellsRun(value)):
-		*value = *literal("null")
-	default:
-		for memberName, member := range value.all {
-			s.dropTokens(member, memberName)
+	isList := value.isArray() && !slices.Contains([]string{"choices", "output", "content", "summary", "tool_calls"}, name)
+	if isList || describesText {
+		if s.blocked && (describesText || value.list()[0].isNumber()) || !checked && s.spellsRun(value) {
+			if isList {
+				*value = *array()
+			} else {
+				*value = *literal("null")
+			}
+			return
 		}
+		checked = true
+	}
+	for memberName, member := range value.all {
+		s.dropTokens(member, memberName, checked)
 	}
 }
 
