@@ -167,6 +167,9 @@ func (w *window) mayBeWide(s stretch) bool {
 func (a *Attributor) Boilerplate(ctx context.Context, text string) (bool, error) {
 	const nearlyAll = 0.8
 	keys := words.Split(text).Keys
+	if isLicenceClause(keys) {
+		return true, nil
+	}
 	stretches := slices.Concat(stockStretches(keys), licenceStretches(keys))
 	wide, err := a.heldWidely(ctx, keys, stretch{0, len(keys)})
 	if err != nil {

@@ -114,6 +114,16 @@ func TestTextAndMetadataStayText(t *testing.T) {
 	}
 }
 
+func TestATangledTextIsShownUnparsed(t *testing.T) {
+	text, sources := strings.Repeat(">", 1<<20), []attribution.Source{source(9)}
+	if got := cite.Markdown(text, sources); got != text+"\n\n[^1]\n\n[^1]: "+credit+"\n" {
+		t.Errorf("Markdown ends %q", got[len(got)-200:])
+	}
+	if got := cite.HTML(text, sources); !strings.HasPrefix(got, "<pre>&gt;") || !strings.Contains(got, ">Tides</a>") {
+		t.Errorf("HTML ends %q", got[len(got)-400:])
+	}
+}
+
 func TestFooter(t *testing.T) {
 	if got, want := cite.Footer("```\ncut off", []attribution.Source{source(5)}), "\n```\n\nSources:\n\n1. "+credit; got != want {
 		t.Errorf("got  %q\nwant %q", got, want)

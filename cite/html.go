@@ -18,6 +18,10 @@ import (
 // in a page: HTML in the text is shown as text, and script links lose their target.
 func HTML(text string, sources []attribution.Source) string {
 	var page strings.Builder
+	if tangled(text) {
+		page.WriteString("<pre>" + html.EscapeString(text) + "</pre>\n")
+		text = ""
+	}
 	_ = dialect().Convert([]byte(Markdown(text, sources)), &page) // a Builder never fails
 	return page.String()
 }
@@ -29,7 +33,31 @@ func dialect() goldmark.Markdown {
 	)
 }
 
+// maxMarkup bounds the marks of nesting between two blank lines, on which the
+// parser's time grows with the square. A table of a thousand links stays below it.
+const maxMarkup = 5000
+
+func tangled(markdown string) bool {
+	markup := 0
+	for line := range strings.Lines(markdown) {
+		if strings.TrimSpace(line) == "" {
+			markup = 0
+		}
+		for _, mark := range []string{"[", ">", "<", "*", "_", "~", "`", "- ", "+ "} {
+			markup += strings.Count(line, mark)
+		}
+		if markup > maxMarkup {
+			return true
+		}
+	}
+	return false
+}
+
+// parse gives a tangled text no structure, so that its marks follow it.
 func parse(markdown string) ast.Node {
+	if tangled(markdown) {
+		return ast.NewDocument()
+	}
 	return dialect().Parser().Parse(text.NewReader([]byte(markdown)))
 }
 

@@ -133,7 +133,7 @@ func spacer(before string) string {
 func closer(text string) string {
 	const probe = "\n\nend"
 	last := parse(text + probe).LastChild()
-	if last.Kind() == gfm.KindFootnoteList {
+	if last != nil && last.Kind() == gfm.KindFootnoteList {
 		last = last.PreviousSibling()
 	}
 	var line string

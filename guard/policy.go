@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"provd/document"
 )
 
@@ -40,7 +42,7 @@ type Policy struct {
 // Rule applies an action to the documents that it selects. An empty list selects all.
 type Rule struct {
 	Tiers []document.Tier
-	// Publishers are compared without regard to case.
+	// Publishers are compared without regard to case, spacing or Unicode form.
 	Publishers []string
 	// Domains include their subdomains.
 	Domains []string
@@ -54,8 +56,13 @@ type Rule struct {
 
 func (r *Rule) selects(meta *document.Meta) bool {
 	return (len(r.Tiers) == 0 || slices.Contains(r.Tiers, meta.Tier)) &&
-		(len(r.Publishers) == 0 || slices.ContainsFunc(r.Publishers, func(name string) bool { return strings.EqualFold(name, meta.Publisher) })) &&
+		(len(r.Publishers) == 0 || slices.ContainsFunc(r.Publishers, func(name string) bool { return sameName(name, meta.Publisher) })) &&
 		(len(r.Domains) == 0 || slices.ContainsFunc(r.Domains, func(domain string) bool { return document.UnderDomain(meta.URL, domain) }))
+}
+
+func sameName(a, b string) bool {
+	tidy := func(name string) string { return strings.Join(strings.Fields(norm.NFKC.String(name)), " ") }
+	return strings.EqualFold(tidy(a), tidy(b))
 }
 
 func (r *Rule) namesOptOuts() bool { return slices.Contains(r.Tiers, document.OptedOut) }

@@ -34,7 +34,7 @@ func TestTheFirstRuleGovernsButNeverLiftsAnOptOutUnasked(t *testing.T) {
 	for rules, want := range map[string]string{
 		`[]`:                "cite cite cite stop",
 		`[{action: allow}]`: "allow allow allow stop",
-		`[{publishers: [harbour gazette], action: cite}, {tiers: [reserved], action: redact}]`: "cite cite redact stop",
+		`[{publishers: ["harbour\u00a0 gazette"], action: cite}, {tiers: [reserved], action: redact}]`: "cite cite redact stop",
 		`[{domains: [example.net], action: stop}, {action: cite, words: 41}]`:                  "allow allow stop stop",
 		`[{action: stop, words: 100}]`:                    "cite cite cite stop",
 		`[{tiers: [opted-out], action: stop, words: 50}]`: "cite cite cite cite",
@@ -76,6 +76,13 @@ func TestPoliciesAreYAMLOrJSON(t *testing.T) {
 		if got := parse(t, text).Rules; !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v", text, got)
 		}
+	}
+}
+
+func TestJSONEscapesAreRead(t *testing.T) {
+	got := parse(t, `{"rules": [{"publishers": ["A\/B \ud83c\udf0a"], "action": "cite"}]}`).Rules[0].Publishers[0]
+	if got != "A/B 🌊" {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -2,10 +2,13 @@ package guard
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -31,7 +34,7 @@ func defaultEdits(words int) int { return max(words/corpus.PhraseWords-1, 0) }
 // ParsePolicy reads a policy written in YAML or JSON. Errors start with the name.
 func ParsePolicy(name string, content []byte) (*Policy, error) {
 	var file, extra yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(content))
+	decoder := yaml.NewDecoder(bytes.NewReader(requoteJSON(content)))
 	if err := decoder.Decode(&file); errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf(`%s: empty: write "rules: []" for the default policy`, name)
 	} else if err != nil {
@@ -56,6 +59,18 @@ func ParsePolicy(name string, content []byte) (*Policy, error) {
 		policy.Rules = append(policy.Rules, rule)
 	}
 	return policy, nil
+}
+
+// requoteJSON rewrites the strings of a JSON file, in place, without the escapes that YAML lacks.
+func requoteJSON(content []byte) []byte {
+	if !json.Valid(content) {
+		return content
+	}
+	return regexp.MustCompile(`"([^"\\]|\\.)*"`).ReplaceAllFunc(content, func(quoted []byte) []byte {
+		var text string
+		_ = json.Unmarshal(quoted, &text) // the whole is valid
+		return []byte(strconv.Quote(text))
+	})
 }
 
 func parseRule(node *yaml.Node) (rule Rule, err error) {
