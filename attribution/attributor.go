@@ -35,6 +35,10 @@ type Hypothesis struct {
 	Doc corpus.Ref
 	// Copy says that it is for the copy model, not the rewrite models.
 	Copy bool
+	// Embeddings says that similarity of meaning was at hand.
+	Embeddings bool
+	// Window is the first word of the window that it arose in. A window's hypotheses come in order.
+	Window int
 	// Start and End are the bytes of the text that it covers.
 	Start, End int
 	Figures    confidence.Figures

@@ -8,7 +8,6 @@ import (
 	"provd/attribution/align"
 	"provd/attribution/confidence"
 	"provd/corpus"
-	"provd/words"
 )
 
 const (
@@ -73,10 +72,10 @@ func longest(runs [][]align.Link) []align.Link {
 // copyFigures measures how surprising a chain is: each word given the linked
 // words before it, less the cost of the edits. Names and numbers are counted
 // apart, since titles and lists of facts are long and rare without being copied.
-func (w *window) copyFigures(r *reading, chain align.Chain) confidence.Figures {
+func (w *window) copyFigures(r *reading, chain align.Chain) *confidence.Figures {
 	rarity := w.rarity(r.copies)
 	var prose, names, edits float32
-	var run, proseWords, unspaced int
+	var run, proseWords int
 	for k, link := range chain.Links {
 		if k > 0 {
 			step := copyCosts().Step(chain.Links[k-1], link)
@@ -93,32 +92,19 @@ func (w *window) copyFigures(r *reading, chain align.Chain) confidence.Figures {
 		default:
 			prose, proseWords = prose+bits, proseWords+1
 		}
-		if words.Unspaced(w.Keys[i]) {
-			unspaced++
-		}
 	}
-	return confidence.Figures{
-		"copy_bits":   float64(prose + nameDiscount*names - edits),
-		"prose_bits":  float64(prose),
-		"name_bits":   float64(names),
-		"edit_bits":   float64(edits),
-		"prose_words": float64(proseWords),
-		"copy_words":  float64(len(chain.Links)),
-		"longest_run": float64(len(longest(r.pair.Runs(chain.Links)))),
-		"density":     float64(chain.Density()),
-		"unspaced":    float64(unspaced) / float64(len(chain.Links)),
-		"log_corpus":  w.logCorpus(),
-	}
+	f := w.figures(len(chain.Links))
+	f[confidence.CopyBits], f[confidence.ProseBits], f[confidence.ProseWords] = prose+nameDiscount*names-edits, prose, float32(proseWords)
+	return f
 }
 
 const (
+	// maxCopyWordBits makes a copy convince by its length, not by a few rare words.
 	maxCopyWordBits = 14
 	nameDiscount    = 0.4
 	// repeatReach is how far back a refrain is looked for.
 	repeatReach = 48
 )
-
-func (w *window) logCorpus() float64 { return math.Log10(float64(w.summary.Words + 1)) }
 
 // repeats reports whether word i ends three words that the text has just had, which is no new evidence.
 func (w *window) repeats(i int) bool {

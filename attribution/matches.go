@@ -8,11 +8,6 @@ import (
 const (
 	// nearVerbatimDensity is the share of words that an edited copy keeps in place.
 	nearVerbatimDensity = 0.58
-	// Within a claimed rewrite, a sentence is marked if it has this cover or this similarity.
-	markedCover      = 0.25
-	markedSimilarity = 0.45
-	// minMarkedWords leaves out the ends of a sentence that a copy sits in.
-	minMarkedWords = 5
 	// nearbyWords is how far apart in the source two rewritten sentences may be and still make one match.
 	nearbyWords = 60
 )
@@ -45,7 +40,7 @@ func (w *window) mark(s *suspect) (matches []match) {
 		}
 	}
 	if rewritten {
-		matches = append(matches, w.markSentences(s, taken, len(matches) == 0)...)
+		matches = append(matches, w.markSentences(s, taken, matches)...)
 	}
 	slices.SortFunc(matches, func(a, b match) int { return cmp.Compare(a.text.from, b.text.from) })
 	return w.joinMatches(matches)
@@ -84,61 +79,6 @@ func freeStretches(taken []bool, within stretch) (free []stretch) {
 		}
 	}
 	return free
-}
-
-// markSentences marks the sentences of a rewrite that have a counterpart, judged
-// on the words that no copy has taken, and those between two that do.
-func (w *window) markSentences(s *suspect, taken []bool, needOne bool) (matches []match) {
-	claimed, muted := spanOf(s.rewritten), w.muted
-	w.muted = taken
-	pairings := slices.DeleteFunc(w.pairSentences(s.reading), func(p pairing) bool { return p.from < claimed.from || p.to > claimed.to })
-	w.muted = muted
-	if len(pairings) == 0 {
-		return nil
-	}
-	best := slices.MaxFunc(pairings, func(a, b pairing) int { return cmp.Compare(a.shared, b.shared) })
-	marked := func(p pairing) bool {
-		return p.cover() >= markedCover || p.similarity >= markedSimilarity || needOne && p == best
-	}
-	for k, p := range pairings {
-		between := slices.ContainsFunc(pairings[max(0, k-2):k], marked) && slices.ContainsFunc(pairings[k+1:min(len(pairings), k+3)], marked)
-		if !marked(p) && (!between || p.shared == 0) {
-			continue
-		}
-		for _, free := range freeStretches(taken, p.stretch) {
-			if free.len() >= minMarkedWords || needOne {
-				matches = append(matches, match{Paraphrase, free, w.counterpart(s, p)})
-			}
-		}
-	}
-	return matches
-}
-
-// counterpart returns the source of a paired sentence: of its two partner sentences, those that it draws on.
-func (w *window) counterpart(s *suspect, p pairing) stretch {
-	const minorShare = 0.25
-	sentences := s.sentences()
-	if p.cover() < markedCover && p.similarity >= markedSimilarity {
-		return sentences[p.nearest]
-	}
-	first, second := sentences[p.partner], sentences[min(p.partner+1, len(sentences)-1)]
-	var onlyFirst, onlySecond float32
-	for i := p.from; i < p.to; i++ {
-		term := w.terms.Terms[i]
-		inFirst := slices.Contains(s.pair.Terms[first.from:first.to], term)
-		if inSecond := slices.Contains(s.pair.Terms[second.from:second.to], term); inFirst && !inSecond {
-			onlyFirst += w.rarity(s.copies).presence(i, sentenceWords)
-		} else if inSecond && !inFirst {
-			onlySecond += w.rarity(s.copies).presence(i, sentenceWords)
-		}
-	}
-	switch {
-	case onlySecond <= minorShare*onlyFirst:
-		return first
-	case onlyFirst <= minorShare*onlySecond:
-		return second
-	}
-	return first.join(second)
 }
 
 // joinMatches makes one match of neighbours that are close on both sides and of one kind, or pieces of one edited copy.

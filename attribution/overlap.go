@@ -75,10 +75,14 @@ func sum(values []float32, s stretch) (total float32) {
 }
 
 // twinShare is how much of each other's overlap two copies of one work account for.
-const twinShare = 0.9
+const twinShare = 0.8
 
-// twin reports whether two readings share the same words and phrases with a stretch.
-func (o overlap) twin(other overlap, s stretch) bool {
+// twin reports whether another reading is one of this one's copies: it has some,
+// and both share the same words and phrases with a stretch.
+func (o overlap) twin(other overlap, s stretch, copies int) bool {
+	if copies < 2 {
+		return false
+	}
 	var both, either float32
 	for i := s.from; i < s.to; i++ {
 		weight := max(o.word[i], other.word[i])

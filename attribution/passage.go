@@ -83,18 +83,18 @@ func (p *passage) understood(s stretch) bool {
 	return p.model != nil && float64(len(p.rowsOf(s))) >= minRowsPerWord*float64(s.len())
 }
 
-func (p *passage) meaning(s stretch) *embedding.Vector {
-	v := new(embedding.Vector)
-	p.model.Embed(v, p.rowsOf(s))
-	return v
-}
-
-func (p *passage) sentenceMeanings() []embedding.Vector {
+// nearest returns the sentence that is closest in meaning to a vector.
+func (p *passage) nearest(v *embedding.Vector) (sentence stretch, similarity float32) {
 	if p.vectors == nil {
 		p.vectors = make([]embedding.Vector, len(p.sentences()))
 		for k, s := range p.sentences() {
 			p.model.Embed(&p.vectors[k], p.rowsOf(s))
 		}
 	}
-	return p.vectors
+	for k := range p.vectors {
+		if cosine := embedding.Cosine(v, &p.vectors[k]); cosine > similarity {
+			sentence, similarity = p.cached[k], cosine
+		}
+	}
+	return sentence, similarity
 }

@@ -15,8 +15,9 @@ import (
 // MaxTextBytes bounds a text and a prompt, at several times the longest novel.
 const MaxTextBytes = 16 << 20
 
-// DefaultMinConfidence is the confidence from which a document is claimed.
-const DefaultMinConfidence = 0.5
+// DefaultMinConfidence is the confidence from which a document is claimed. It is
+// above a half because most texts have no source, and a wrong claim does harm.
+const DefaultMinConfidence = 0.7
 
 // Errors for a request that is wrong in itself.
 var (

@@ -7,6 +7,7 @@ import (
 
 	"provd/attribution/align"
 	"provd/attribution/confidence"
+	"provd/corpus"
 	"provd/embedding"
 )
 
@@ -35,52 +36,55 @@ func (w *window) orderChains(r *reading) []align.Chain {
 }
 
 // rewriteFigures measures a run of sentences against a suspect and its rivals.
-func (w *window) rewriteFigures(s *suspect, pairings []pairing, suspects []*suspect) confidence.Figures {
-	part := stretch{pairings[0].from, pairings[len(pairings)-1].to}
-	words := float64(w.live(part))
-	f := make(confidence.Figures, 48)
-	f["log_words"], f["share"], f["log_corpus"] = math.Log2(words), words/float64(w.ownWords), w.logCorpus()
-	f["log_source"] = math.Log2(float64(s.DocWords))
+func (w *window) rewriteFigures(s *suspect, pairings []pairing, suspects []*suspect) *confidence.Figures {
+	part := spanOf(pairings)
+	f := w.figures(w.live(part))
+	f[confidence.LogSource] = logOf(float32(s.DocWords))
+	f[confidence.OrderRate] = ratio(orderBits(s.chains, part), float32(w.live(part)))
+	f[confidence.StepRate] = stepRate(pairings, len(s.sentences()))
 	w.wordFigures(f, s, part)
-	w.orderFigures(f, s, part)
-	w.sentenceFigures(f, s, pairings)
 	w.rivalFigures(f, s, part, suspects)
 	if w.understood(part) {
-		w.meaningFigures(f, s, part, pairings)
+		f[confidence.Synonymy] = w.synonymy(s, pairings)
 	}
 	return f
 }
 
-func logOf(bits float32) float64 { return math.Log2(1 + float64(max(0, bits))) }
-
-func ratio(part, whole float32) float64 { return float64(part / max(whole, 1)) }
-
-// wordFigures say how much of the text's vocabulary and phrasing the source has.
-func (w *window) wordFigures(f confidence.Figures, s *suspect, part stretch) {
-	shared, phrases, words := sum(s.word, part), sum(s.phrase, part), float32(w.live(part))
-	var names, sharedNames, prosePhrases float32
-	for i := part.from; i < part.to; i++ {
-		if s.possible[i]+s.phrase[i] > 0 && w.isName(i) {
-			names, sharedNames = names+s.possible[i], sharedNames+s.word[i]
-		} else {
-			prosePhrases += s.phrase[i]
-		}
+// figures starts the figures of a hypothesis about so many words.
+func (w *window) figures(words int) *confidence.Figures {
+	return &confidence.Figures{
+		confidence.Share:     float32(words) / float32(w.ownWords),
+		confidence.LogCorpus: float32(math.Round(math.Log10(float64(w.summary.Words + 1)))),
 	}
-	possible := sum(s.possible, part)
-	f["word_bits"], f["word_rate"], f["cover"] = logOf(shared), ratio(shared, words), ratio(shared, possible)
-	f["phrase_bits"], f["phrase_rate"] = logOf(phrases), ratio(phrases, words)
-	f["prose_phrase_bits"], f["prose_phrase_rate"] = logOf(prosePhrases), ratio(prosePhrases, words)
-	f["missing_names"], f["shared_names"] = logOf(names-sharedNames), logOf(sharedNames)
-	f["name_cover"] = float64((sharedNames + 4) / (names + 8))
-	f["prose_cover"], f["prose_bits"] = ratio(shared-sharedNames, possible-names), logOf(shared-sharedNames)
 }
 
-// orderFigures say how far the shared words come in the source's order.
-func (w *window) orderFigures(f confidence.Figures, s *suspect, part stretch) {
-	var total, best, inOrder float32
-	var linked int
-	ending := make([]float32, len(s.chains))
-	for k, chain := range s.chains {
+func logOf(x float32) float32 { return log2(1 + max(0, x)) }
+
+func ratio(part, whole float32) float32 { return part / max(whole, 1) }
+
+func (w *window) wordFigures(f *confidence.Figures, s *suspect, part stretch) {
+	var missingNames, predicted, alone float32
+	bits := w.rarity(s.copies).bits
+	for i := part.from; i < part.to; i++ {
+		if s.possible[i] > s.word[i] && !w.hinted[i] && w.isName(i) {
+			missingNames += s.possible[i]
+		}
+		if !w.muted[i] {
+			predicted, alone = predicted+bits[i][corpus.MaxGram-1], alone+bits[i][0]
+		}
+	}
+	shared := sum(s.word, part)
+	f[confidence.LogWords], f[confidence.Cover] = logOf(shared), ratio(shared, sum(s.possible, part))
+	f[confidence.LogMissingNames], f[confidence.Novelty] = logOf(missingNames), ratio(predicted, alone)
+}
+
+// orderBonus is the worth, in bits, of a chain that comes after another on both sides.
+const orderBonus = 2
+
+// orderBits is the score of the best chains within a stretch that ascend in the source too.
+func orderBits(chains []align.Chain, part stretch) (best float32) {
+	ending := make([]float32, len(chains))
+	for k, chain := range chains {
 		inside := 0
 		for _, link := range chain.Links {
 			if int(link.At) >= part.from && int(link.At) < part.to {
@@ -91,100 +95,87 @@ func (w *window) orderFigures(f confidence.Figures, s *suspect, part stretch) {
 		if score <= 0 {
 			continue
 		}
-		total, best, linked = total+score, max(best, score), linked+inside
 		ending[k] = score
-		for before, earlier := range s.chains[:k] {
+		for before, earlier := range chains[:k] {
 			if ending[before] > 0 && earlier.Last().Source < chain.First().Source {
 				ending[k] = max(ending[k], ending[before]+score+orderBonus)
 			}
 		}
-		inOrder = max(inOrder, ending[k])
+		best = max(best, ending[k])
 	}
-	words := float32(w.live(part))
-	f["order_bits"], f["order_rate"], f["best_chain"] = logOf(total), ratio(total, words), logOf(best)
-	f["in_order_bits"], f["in_order_rate"] = logOf(inOrder), ratio(inOrder, words)
-	f["linked"] = ratio(float32(linked), words)
+	return best
 }
 
-// orderBonus is the worth, in bits, of a chain that comes after another on both sides.
-const orderBonus = 2
-
-// sentenceFigures say how well single sentences have a counterpart.
-func (w *window) sentenceFigures(f confidence.Figures, s *suspect, pairings []pairing) {
-	var weight, shared, covered, excess, steps float32
-	covers := make([]float32, len(pairings))
-	for k, p := range pairings {
-		weight, shared, covers[k] = weight+p.weight, shared+p.shared, p.cover()
-		excess += max(0, p.shared-typicalCover*p.weight)
-		if p.cover() >= typicalCover {
-			covered += p.weight
-		}
-		if k > 0 && p.partner-pairings[k-1].partner >= 0 && p.partner-pairings[k-1].partner <= 3 {
-			steps += min(1, 2*min(p.cover(), pairings[k-1].cover())/typicalCover) * min(1, float32(len(s.sentences()))/16)
+// stepRate is the share of sentences whose counterpart closely follows the one
+// before. Weak pairings, and sources so short that any order is close, count less.
+func stepRate(pairings []pairing, sourceSentences int) float32 {
+	const maxStep, fullSource = 3, 16
+	steps := float32(0.3) // what one sentence alone is credited with
+	for k, p := range pairings[1:] {
+		if step := p.partner - pairings[k].partner; step >= 0 && step <= maxStep {
+			steps += min(1, 2*min(p.cover(), pairings[k].cover())/typicalCover) * min(1, float32(sourceSentences)/fullSource)
 		}
 	}
-	slices.Sort(covers)
-	f["sentence_cover"], f["sentences_covered"], f["sentence_excess"] = ratio(shared, weight), ratio(covered, weight), logOf(excess)
-	f["low_cover"], f["steps"], f["step_rate"] = float64(covers[len(covers)/4]), logOf(steps), float64((steps+0.3)/float32(len(pairings)))
-	var opening float32
-	for i := range w.Keys {
-		if places := s.pair.Places(w.terms.Terms[i]); s.From == 0 && len(places) > 0 && places[0] < 80 && i >= pairings[0].from && i < pairings[len(pairings)-1].to {
-			opening += s.word[i]
-		}
-	}
-	f["opening"] = ratio(opening, sum(s.word, stretch{pairings[0].from, pairings[len(pairings)-1].to}))
+	return steps / float32(len(pairings))
 }
+
+// unseenRival is the share of a suspect's overlap granted to a rival that the search did not return.
+const unseenRival = 0.35
 
 // rivalFigures say how far the suspect leads the other documents on the topic, its own copies aside.
-func (w *window) rivalFigures(f confidence.Figures, s *suspect, part stretch, suspects []*suspect) {
+func (w *window) rivalFigures(f *confidence.Figures, s *suspect, part stretch, suspects []*suspect) {
 	var rivals []*suspect
-	var best, bestPhrases float32
+	var best, crowd float32
 	for _, other := range suspects {
-		if other.Doc != s.Doc && (s.copies < 2 || !s.twin(other.overlap, part)) {
-			rivals = append(rivals, other)
-			best, bestPhrases = max(best, other.strength(part)), max(bestPhrases, sum(other.phrase, part))
+		if other.Doc != s.Doc && !s.twin(other.overlap, part, s.copies) {
+			strength := other.strength(part)
+			rivals, best, crowd = append(rivals, other), max(best, strength), crowd+strength
 		}
 	}
-	var ownWords, ownPhrases float32
+	var open, ownWords, ownPhrases float32
 	for i := part.from; i < part.to; i++ {
-		if s.word[i] > 0 && !slices.ContainsFunc(rivals, func(r *suspect) bool { return r.word[i] > 0 }) {
-			ownWords += s.word[i]
+		if s.possible[i] > 0 && !w.hinted[i] && !slices.ContainsFunc(rivals, func(r *suspect) bool { return r.word[i] > 0 }) {
+			open, ownWords = open+s.possible[i], ownWords+s.word[i]
 		}
 		if s.phrase[i] > 0 && !slices.ContainsFunc(rivals, func(r *suspect) bool { return r.phrase[i] > 0 }) {
 			ownPhrases += s.phrase[i]
 		}
 	}
-	strength, words := s.strength(part), float32(w.live(part))
-	f["lead"], f["lead_bits"] = max(-1, 1-float64(max(best, 0.35*strength)/max(strength, 1))), logOf(strength-max(best, 0.35*strength))
-	f["phrase_lead"] = ratio(sum(s.phrase, part)-bestPhrases, words)
-	f["own_words"], f["own_phrases"] = ratio(ownWords, words), ratio(ownPhrases, words)
-	f["own_bits"] = logOf(ownWords + ownPhrases)
+	// The smoothing is two or three words' worth of what same-topic documents share.
+	f[confidence.OwnCover], f[confidence.LogOwn] = ratio(ownWords+3, open+20), logOf(ownWords+ownPhrases)
+	strength := s.strength(part)
+	f[confidence.LogLead] = logOf(strength - max(best, unseenRival*strength))
+	f[confidence.RivalRate], f[confidence.Crowd] = ratio(best, float32(w.live(part))), ratio(crowd, strength)
 }
 
-// meaningFigures say how alike the two are in meaning, and in the words they do not share.
-func (w *window) meaningFigures(f confidence.Figures, s *suspect, part stretch, pairings []pairing) {
-	var weight, similarity, residual, agree float32
-	sentences := s.sentences()
+// synonymy is the mean similarity of the words that each sentence and its counterpart do not share.
+func (w *window) synonymy(s *suspect, pairings []pairing) float32 {
+	const inText, inSource = 1, 2
+	weight, total := float32(100), float32(0) // a sentence or two of doubt
+	sides := make([]uint8, w.terms.TermCount+1)
 	var rows []embedding.Row
+	var ours, theirs embedding.Vector
 	for _, p := range pairings {
-		weight, similarity = weight+p.weight, similarity+p.weight*p.similarity
-		if p.nearest == p.partner || p.nearest == p.partner+1 {
-			agree += p.weight
+		first, second := s.partners(p)
+		clear(sides)
+		for _, term := range w.terms.Terms[p.from:p.to] {
+			sides[term+1] = inText
 		}
-		partner := sentences[p.partner].join(sentences[min(p.partner+1, len(sentences)-1)])
 		rows = rows[:0]
-		for j := partner.from; j < partner.to; j++ {
-			if !slices.Contains(w.terms.Terms[p.from:p.to], s.pair.Terms[j]) {
-				rows = append(rows, s.rowsOf(stretch{j, j + 1})...)
+		for j := first.from; j < second.to; j++ {
+			if sides[s.pair.Terms[j]+1] |= inSource; sides[s.pair.Terms[j]+1] == inSource {
+				rows = w.trace.model.AppendRows(rows, s.Keys[j])
 			}
 		}
-		var theirs embedding.Vector
 		w.trace.model.Embed(&theirs, rows)
-		ours := w.meaningOf(p.stretch, func(i int) bool { return !slices.Contains(s.pair.Terms[partner.from:partner.to], w.terms.Terms[i]) })
-		residual += p.weight * embedding.Cosine(ours, &theirs)
+		rows = rows[:0]
+		for i := p.from; i < p.to; i++ {
+			if sides[w.terms.Terms[i]+1] == inText && !w.muted[i] && !w.hinted[i] {
+				rows = append(rows, w.rowsOf(stretch{i, i + 1})...)
+			}
+		}
+		w.trace.model.Embed(&ours, rows)
+		weight, total = weight+p.weight, total+p.weight*embedding.Cosine(&ours, &theirs)
 	}
-	f["sentence_similarity"], f["residual_similarity"], f["agree"] = ratio(similarity, weight), ratio(residual, weight+100), ratio(agree, weight)
-	whole := s.meaning(stretch{0, len(s.Keys)})
-	f["similarity"] = float64(embedding.Cosine(w.meaningOf(part, func(int) bool { return true }), whole))
-	f["missing_similarity"] = float64(embedding.Cosine(w.meaningOf(part, func(i int) bool { return len(s.pair.Places(w.terms.Terms[i])) == 0 }), whole))
+	return total / weight
 }

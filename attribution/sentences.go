@@ -1,7 +1,5 @@
 package attribution
 
-import "provd/embedding"
-
 // sentenceWords is the size of neighbourhood in which a shared word counts as local.
 const sentenceWords = 50
 
@@ -12,9 +10,6 @@ type pairing struct {
 	partner int
 	// weight is the rarity of the sentence's live words, and shared that of those in the partner.
 	weight, shared float32
-	// similarity is the cosine with the closest source sentence, nearest.
-	similarity float32
-	nearest    int
 }
 
 func (p pairing) cover() float32 { return p.shared / max(p.weight, 1) }
@@ -25,7 +20,6 @@ func (w *window) pairSentences(r *reading) (pairings []pairing) {
 	sources := r.sentences()
 	// votes[m+1] is for the source sentences m and m+1.
 	votes, seen := make([]float32, len(sources)+1), make([]int, w.terms.TermCount)
-	semantic := w.understood(w.whole())
 	for k, sentence := range w.sentences() {
 		p := pairing{stretch: sentence}
 		clear(votes)
@@ -52,9 +46,6 @@ func (w *window) pairSentences(r *reading) (pairings []pairing) {
 				p.partner, p.shared = m, vote
 			}
 		}
-		if semantic {
-			p.nearest, p.similarity = closest(w.liveMeaning(k), r.sentenceMeanings())
-		}
 		pairings = append(pairings, p)
 	}
 	return pairings
@@ -70,34 +61,10 @@ func (w *window) worth(i int) float32 {
 	return 1
 }
 
-// liveMeaning embeds the words of sentence k that neither the prompt nor an earlier claim explains.
-func (w *window) liveMeaning(k int) *embedding.Vector {
-	sentence := w.sentences()[k]
-	if w.prompt == nil && w.live(sentence) == sentence.len() {
-		return &w.sentenceMeanings()[k]
-	}
-	return w.meaningOf(sentence, func(int) bool { return true })
-}
-
-func (w *window) meaningOf(s stretch, keep func(i int) bool) *embedding.Vector {
-	rows := make([]embedding.Row, 0, 2*s.len())
-	for i := s.from; i < s.to; i++ {
-		if !w.muted[i] && !w.hinted[i] && keep(i) {
-			rows = append(rows, w.rowsOf(stretch{i, i + 1})...)
-		}
-	}
-	v := new(embedding.Vector)
-	w.trace.model.Embed(v, rows)
-	return v
-}
-
-func closest(v *embedding.Vector, among []embedding.Vector) (index int, similarity float32) {
-	for m := range among {
-		if cosine := embedding.Cosine(v, &among[m]); cosine > similarity {
-			index, similarity = m, cosine
-		}
-	}
-	return index, similarity
+// partners returns the two sentences of the source that a pairing is with; at its end they are the same.
+func (r *reading) partners(p pairing) (first, second stretch) {
+	sentences := r.sentences()
+	return sentences[p.partner], sentences[min(p.partner+1, len(sentences)-1)]
 }
 
 // typicalCover is more than sentences on the same topic mostly share, and less than rewrites do.

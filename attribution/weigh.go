@@ -112,10 +112,10 @@ func spanOf(pairings []pairing) stretch {
 }
 
 // consult asks a model about a stretch.
-func (w *window) consult(model *confidence.Model, s *suspect, part stretch, figures confidence.Figures) float64 {
+func (w *window) consult(model *confidence.Model, s *suspect, part stretch, figures *confidence.Figures) float64 {
 	if w.method.Observe != nil && !w.unprompted {
 		w.method.Observe(Hypothesis{
-			Doc: s.Doc, Copy: model == &w.method.Models.Copy, Figures: figures,
+			Doc: s.Doc, Copy: model == &w.method.Models.Copy, Embeddings: w.understood(part), Window: w.offset, Figures: *figures,
 			Start: int(w.text.Spans[w.offset+part.from].Start), End: int(w.text.Spans[w.offset+part.to-1].End),
 		})
 	}

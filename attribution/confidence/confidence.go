@@ -1,6 +1,7 @@
-// Package confidence turns evidence into a probability, with small additive
-// models: each figure moves the log-odds along a curve of its own, and the moves
-// are summed. It imports nothing else of provd.
+// Package confidence turns evidence into a probability, and fits the models that
+// do so. A model is a sum of small decision trees over a few named figures, each
+// of which may push the odds only one way: more evidence never lowers them. It
+// imports nothing else of provd.
 package confidence
 
 import (
@@ -9,9 +10,6 @@ import (
 	"math"
 	"sync"
 )
-
-// Figures are named measurements, such as the share of rare words in common.
-type Figures map[string]float64
 
 // Models holds a model for each kind of claim.
 type Models struct {
@@ -22,36 +20,37 @@ type Models struct {
 	LexicalRewrite Model `json:"lexical_rewrite"`
 }
 
-// Model is a sum of curves.
-type Model struct {
-	Bias   float64 `json:"bias"`
-	Curves []Curve `json:"curves"`
+// Model is a sum of trees.
+type Model []Tree
+
+const (
+	depth  = 3
+	leaves = 1 << depth
+)
+
+// Tree is a complete binary tree. Node n leads to node 2n+2 if its figure is above its cut, and else to 2n+1.
+type Tree struct {
+	Figures [leaves - 1]Figure  `json:"figures"`
+	Cuts    [leaves - 1]float32 `json:"cuts"`
+	Odds    [leaves]float32     `json:"odds"`
 }
 
-// Curve is piecewise linear through its points, and level beyond them.
-type Curve struct {
-	Figure string    `json:"figure"`
-	At     []float64 `json:"at"`
-	Odds   []float64 `json:"odds"`
-}
-
-func (c *Curve) value(x float64) float64 {
-	if x <= c.At[0] {
-		return c.Odds[0]
-	}
-	for k := 1; k < len(c.At); k++ {
-		if x < c.At[k] {
-			return c.Odds[k-1] + (c.Odds[k]-c.Odds[k-1])*(x-c.At[k-1])/(c.At[k]-c.At[k-1])
+func (t *Tree) odds(figures *Figures) float64 {
+	node := 0
+	for range depth {
+		right := 0
+		if figures[t.Figures[node]] > t.Cuts[node] {
+			right = 1
 		}
+		node = 2*node + 1 + right
 	}
-	return c.Odds[len(c.Odds)-1]
+	return float64(t.Odds[node-(leaves-1)])
 }
 
 // LogOdds is the natural logarithm of the odds that a claim with these figures is right.
-func (m *Model) LogOdds(figures Figures) float64 {
-	sum := m.Bias
-	for i := range m.Curves {
-		sum += m.Curves[i].value(figures[m.Curves[i].Figure])
+func (m Model) LogOdds(figures *Figures) (sum float64) {
+	for i := range m {
+		sum += m[i].odds(figures)
 	}
 	return sum
 }

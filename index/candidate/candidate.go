@@ -25,7 +25,7 @@ const (
 	// Votes and embeddings yield at most maxRanked candidates, each with at least
 	// rankedShare of the best one's overlap.
 	maxRanked   = 6
-	rankedShare = 0.4
+	rankedShare = 0.3
 	// summaryReach is long because a short text may sum up a whole article.
 	summaryReach = 500
 	maxSpans     = 16
