@@ -29,11 +29,11 @@ func protect(t *testing.T, texts ...string) guard.Corpus {
 	return guard.Corpus{Store: indextest.Snapshot(t, indextest.New(t, docs...)), Boilerplate: noBoilerplate}
 }
 
-func newGuard(t testing.TB, protected guard.Corpus, rules ...guard.Rule) *guard.Guard {
-	t.Helper()
+func newGuard(tb testing.TB, protected guard.Corpus, rules ...guard.Rule) *guard.Guard {
+	tb.Helper()
 	g, err := guard.New(&guard.Policy{Rules: rules}, protected)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return g
 }

@@ -35,7 +35,7 @@ func TestTheFirstRuleGovernsButNeverLiftsAnOptOutUnasked(t *testing.T) {
 		`[]`:                "cite cite cite stop",
 		`[{action: allow}]`: "allow allow allow stop",
 		`[{publishers: ["harbour\u00a0 gazette"], action: cite}, {tiers: [reserved], action: redact}]`: "cite cite redact stop",
-		`[{domains: [example.net], action: stop}, {action: cite, words: 41}]`:                  "allow allow stop stop",
+		`[{domains: [example.net], action: stop}, {action: cite, words: 41}]`:                          "allow allow stop stop",
 		`[{action: stop, words: 100}]`:                    "cite cite cite stop",
 		`[{tiers: [opted-out], action: stop, words: 50}]`: "cite cite cite cite",
 		`[{tiers: [opted-out], action: redact}]`:          "cite cite cite redact",

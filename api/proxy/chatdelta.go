@@ -15,7 +15,7 @@ func isStreamedText(name string) bool {
 	return isArguments(name) || slices.Contains([]string{"content", "refusal", "reasoning", "reasoning_content", "reasoning_text", "text", "summary"}, name)
 }
 
-func isReasoning(c *channel) bool { return strings.HasPrefix(c.name, ".reasoning") }
+func isReasoning(c *channel) bool { return strings.HasPrefix(c.name, "reasoning") }
 
 // A step leads from an object or array to one of its members.
 type step struct {
@@ -29,7 +29,7 @@ type step struct {
 func (c *guardedChoice) passTexts(value *node, path []step) (answered bool) {
 	position := 0
 	for name, member := range value.all {
-		here := append(path[:len(path):len(path)], step{value, name, position})
+		here := slices.Concat(path, []step{{value, name, position}})
 		position++
 		switch {
 		case !member.isString():
@@ -51,14 +51,15 @@ func (c *guardedChoice) passTexts(value *node, path []step) (answered bool) {
 
 // channelAt names a channel by its path, with each element of a list named by its index field.
 func (c *guardedChoice) channelAt(path []step) *channel {
-	name := ""
+	var names []string
 	for _, s := range path {
 		if s.parent.isObject() {
-			name += "." + s.name
+			names = append(names, s.name)
 		} else if index := s.parent.list()[s.position].get("index"); index != nil {
-			name += "." + index.raw
+			names = append(names, index.raw)
 		}
 	}
+	name := strings.Join(names, ".")
 	if at := slices.IndexFunc(c.channels, func(text *channel) bool { return text.name == name }); at >= 0 {
 		return c.channels[at]
 	}

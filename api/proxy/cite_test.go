@@ -35,6 +35,7 @@ func bothModes(t *testing.T, test func(t *testing.T, mode func(*proxy.Config))) 
 
 func TestEachChoiceOfACompletionIsCited(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode func(*proxy.Config)) {
+		t.Helper()
 		f := start(t, answering(200, completion(quoting, "Nothing of note.")), mode)
 		got := f.get(chat, `{}`)
 		f.citesLighthouse(got.Get(`choices.0.message.annotations.#(type=="url_citation").url_citation`))
@@ -47,6 +48,7 @@ func TestEachChoiceOfACompletionIsCited(t *testing.T) {
 
 func TestAChatStreamIsCitedJustBeforeItFinishes(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode func(*proxy.Config)) {
+		t.Helper()
 		for _, size := range []int{1, 7, 1000} {
 			events := chunks(contentChoice, quoting, size)
 			events[len(events)-1] = strings.Replace(events[len(events)-1], `"finish_reason":null`, `"finish_reason":"length"`, 1)
@@ -66,6 +68,7 @@ func TestAChatStreamIsCitedJustBeforeItFinishes(t *testing.T) {
 
 func TestChoicesToolCallsAndUnknownFieldsSurviveAStream(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode func(*proxy.Config)) {
+		t.Helper()
 		const arguments, reasoning = `{"city":"Besançon","days":3}`, "The user wants the weather, so I shall look it up."
 		f := start(t, streaming(slices.Concat(
 			chunks(`{"index":1,"delta":{"reasoning_content":$}}`, reasoning, 5),
@@ -89,6 +92,7 @@ func TestChoicesToolCallsAndUnknownFieldsSurviveAStream(t *testing.T) {
 
 func TestResponsesAreCited(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode func(*proxy.Config)) {
+		t.Helper()
 		f := start(t, answering(200, response("completed", message(quoting))), mode)
 		got := f.get(responses, `{}`)
 		f.citesLighthouse(got.Get(`output.0.content.0.annotations.#(type=="url_citation")`))
@@ -145,6 +149,7 @@ func TestAnAllowedSourceIsRecordedButNotCited(t *testing.T) {
 
 func TestRequestsAndErrorsPassAsTheyAre(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode func(*proxy.Config)) {
+		t.Helper()
 		f := start(t, func(w http.ResponseWriter, r *http.Request) {
 			body, _ := io.ReadAll(r.Body)
 			w.WriteHeader(http.StatusTooManyRequests)

@@ -101,6 +101,7 @@ func (f *fixture) client() openai.Client {
 
 func TestTheOfficialClientReadsAnnotations(t *testing.T) {
 	bothModes(t, func(t *testing.T, mode func(*proxy.Config)) {
+		t.Helper()
 		for _, c := range []struct {
 			read     reading
 			upstream http.HandlerFunc

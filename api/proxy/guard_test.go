@@ -46,6 +46,7 @@ func finishReason(stops bool) string {
 
 func TestNoTextOfAChatStreamLeaks(t *testing.T) {
 	bothActions(t, func(t *testing.T, mode func(*proxy.Config), want string, stops bool) {
+		t.Helper()
 		for path, delta := range map[string]string{
 			"content": `"content":$`, "refusal": `"refusal":$`, "reasoning_content": `"reasoning_content":$`,
 			"reasoning_details.0.text": `"reasoning_details":[{"type":"reasoning.text","index":0,"text":$}]`,
@@ -79,6 +80,7 @@ func TestTokensInUnknownFieldsAloneDoNotLeak(t *testing.T) {
 
 func TestToolArgumentsAreStoppedThoughEscapedAndInterleaved(t *testing.T) {
 	bothActions(t, func(t *testing.T, mode func(*proxy.Config), _ string, _ bool) {
+		t.Helper()
 		arguments := `{"text":` + pieces(strings.ReplaceAll(orchard, " ", "\n"), 1000)[0] + `}`
 		var events []string
 		for _, e := range chunks(`{"index":0,"delta":{"tool_calls":[{"index":0,"function":{"arguments":$}}]}}`, arguments, 5) {
@@ -129,6 +131,7 @@ func TestAStopEndsTheGeneration(t *testing.T) {
 
 func TestWholeAnswersDoNotLeak(t *testing.T) {
 	bothActions(t, func(t *testing.T, mode func(*proxy.Config), want string, stops bool) {
+		t.Helper()
 		f := start(t, answering(200, `{"verbose":`+quoted(copying)+`,"ids":[4,5],`+completion(copying, lighthouse)[1:]), mode)
 		got := f.sealed(f.get(chat, `{}`))
 		f.equal("texts", got.Get("choices.#.message.content").Array(), []string{want, lighthouse})
@@ -152,6 +155,7 @@ func TestWholeAnswersDoNotLeak(t *testing.T) {
 
 func TestNoEventOfAResponseLeaks(t *testing.T) {
 	bothActions(t, func(t *testing.T, mode func(*proxy.Config), want string, stops bool) {
+		t.Helper()
 		for _, size := range []int{1, 5, 1000} {
 			f := start(t, streaming(messageEvents(copying, size)...), mode)
 			got := f.sealed(f.get(responses, `{}`))
