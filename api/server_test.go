@@ -53,7 +53,7 @@ type fixture struct {
 func start(t *testing.T, limits api.Limits) *fixture {
 	t.Helper()
 	f := &fixture{t: t, folder: filepath.Join(t.TempDir(), "db")}
-	f.options = api.Options{Limits: limits, Corpus: "tests", Version: "1", LogRequests: true, Log: slog.New(slog.NewTextHandler(&f.log, nil))}
+	f.options = api.Options{Limits: limits, Corpus: "tests", Scratch: index.Options{NoModel: true}, Version: "1", LogRequests: true, Log: slog.New(slog.NewTextHandler(&f.log, nil))}
 	f.open()
 	t.Cleanup(f.stop)
 	indextest.Ingest(t, f.Database(), documents()...)

@@ -14,10 +14,12 @@ import (
 const (
 	// MaxHolders is more documents than a person looks through.
 	MaxHolders = 50
-	// maxPhrases cover a text of 100,000 words; a longer one is sampled evenly.
+	// step is the words from one phrase that is looked up to the next.
+	step = corpus.PhraseWords / 2
+	// maxPhrases cover a text of 50,000 words; a longer one is sampled evenly.
 	maxPhrases = 10_000
-	// minPhrases is about two sentences: less is a quotation, not a copy.
-	minPhrases = 3
+	// minPhrases is 30 words in a row: less is a quotation, not a copy.
+	minPhrases = 5
 	// maxWeighed bounds the documents tested for boilerplate, which takes a search each.
 	maxWeighed = 4 * MaxHolders
 )
@@ -33,7 +35,7 @@ type Holder struct {
 // a document that reprints one paragraph of the source.
 func Holders(ctx context.Context, store corpus.Store, text string) ([]Holder, error) {
 	split := words.Split(text)
-	stride := max(corpus.PhraseWords, len(split.Keys)/maxPhrases+1)
+	stride := max(step, len(split.Keys)/maxPhrases+1)
 	var phrases [][]string
 	for at := 0; at+corpus.PhraseWords <= len(split.Keys); at += stride {
 		phrases = append(phrases, split.Keys[at:at+corpus.PhraseWords])

@@ -16,12 +16,15 @@ const shownRejections = 5;
 /** @returns {View} */
 export function corpusView() {
   const overview = new Region();
-  function show() {
-    overview.load("Counting…", async (signal) => {
+  async function show() {
+    // The forms below stay where they are while the charts are redrawn.
+    overview.element.style.minHeight = `${overview.element.offsetHeight}px`;
+    await overview.load("Counting…", async (signal) => {
       /** @type {Stats} */
       const stats = await get("stats", { top: String(barsPerChart) }, signal);
       return stats.documents === 0 ? emptyCorpus(show) : charts(stats);
     });
+    overview.element.style.minHeight = "";
   }
   const intro = heading("The corpus", `Everything in “${me.corpus.name}”, which is all that this server can trace an output to.`);
   return {

@@ -1,13 +1,13 @@
 // Is my work in here? By what is known of it, or by its text.
 
 import { copyList, relatedList } from "./account.js";
-import { me, post, refresh } from "./api.js";
+import { me, post } from "./api.js";
 import { choice, field, form, Region, row, submitButton } from "./controls.js";
-import { fill, go, h, heading, note } from "./dom.js";
+import { go, h, heading, note } from "./dom.js";
 import { textBox } from "./files.js";
 import { confidence, counted, percent } from "./format.js";
 import { search } from "./hits.js";
-import { emptyCorpus, scope } from "./scope.js";
+import { showScope } from "./scope.js";
 import { listed, terms } from "./work.js";
 
 /** @returns {View} */
@@ -56,9 +56,8 @@ export function lookupView() {
   function show(parameters) {
     [query.value, place.value] = [parameters.get("q") ?? "", parameters.get("in") ?? ""];
     results.load("Searching…", async (signal) => {
-      await refresh();
       const again = () => show(parameters);
-      fill(corpus, me.corpus.documents === 0 ? emptyCorpus(again) : scope());
+      await showScope(corpus, again);
       return me.corpus.documents > 0 && search(Object.fromEntries(parameters), again, signal);
     });
   }

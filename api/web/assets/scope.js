@@ -1,11 +1,24 @@
 // Which corpus a view searches, and how to begin when it is empty.
 
-import { get, may, me, post } from "./api.js";
+import { get, may, me, post, refresh } from "./api.js";
 import { button, Region, row } from "./controls.js";
-import { addressOf, h } from "./dom.js";
+import { addressOf, fill, h } from "./dom.js";
 import { counted } from "./format.js";
 
-export function scope() {
+/**
+ * Names the corpus in an element: at once as it was last known, so that nothing jumps, and then as it is now.
+ * @param {HTMLElement} element
+ * @param {() => void} filled is called if the examples are added
+ */
+export async function showScope(element, filled) {
+  const render = () => fill(element, me.corpus.documents === 0 ? emptyCorpus(filled) : scope());
+  const { documents } = me.corpus;
+  render();
+  await refresh();
+  if (me.corpus.documents !== documents) render();
+}
+
+function scope() {
   const { name, documents } = me.corpus;
   const link = h("a", { href: addressOf("corpus") }, h("bdi", {}, name));
   return h(

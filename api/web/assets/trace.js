@@ -1,17 +1,18 @@
 // Trace: an output against the corpus.
 
-import { get, me, post, refresh } from "./api.js";
+import { get, me, post } from "./api.js";
 import { checker } from "./checker.js";
 import { button, Region } from "./controls.js";
-import { fill, h, heading } from "./dom.js";
-import { emptyCorpus, scope } from "./scope.js";
+import { h, heading } from "./dom.js";
+import { showScope } from "./scope.js";
 
 /** @returns {View} */
 export function traceView() {
   const corpus = h("div");
   const examples = new Region();
   const billed = h("input", { type: "checkbox", name: "billed" });
-  const option = h("label", { class: "tick" }, billed, "Count it as a use of its sources");
+  // The server never counts a creator's own requests.
+  const option = me.caller.role !== "creator" && h("label", { class: "tick" }, billed, "Count it as a use of its sources");
   const { element, tryText } = checker({
     above: [
       heading(
@@ -33,9 +34,7 @@ export function traceView() {
 
   function show() {
     examples.load("", async (signal) => {
-      await refresh();
-      option.hidden = me.caller.role === "creator";
-      fill(corpus, me.corpus.documents === 0 ? emptyCorpus(show) : scope());
+      await showScope(corpus, show);
       /** @type {Examples} */
       const { outputs, ingested } = await get("examples", {}, signal);
       return (

@@ -1,0 +1,109 @@
+package web_test
+
+import (
+	"context"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"provd/api"
+	"provd/index"
+)
+
+// TestPage runs every flow in one tab of Chromium, each on a server of its own.
+func TestPage(t *testing.T) {
+	browser := startBrowser(t)
+	for name, flow := range map[string]func(*tab){
+		"an empty corpus offers the examples": emptyCorpus,
+		"overlapping and adjacent matches":    neighbouringMatches,
+		"scripts, emoji and Markdown":         everyScript,
+		"side by side, by keyboard":           sideBySide,
+		"no source":                           noSource,
+		"hostile metadata stays text":         hostileMetadata,
+		"evidence":                            downloadEvidence,
+		"look-up":                             lookUp,
+		"compare with my files":               compareFiles,
+		"use":                                 use,
+		"add and forget":                      addAndForget,
+		"keys and roles":                      keysAndRoles,
+		"a phone in dark mode":                phoneInTheDark,
+	} {
+		t.Run(name, func(t *testing.T) { flow(newTab(browser, t)) })
+	}
+}
+
+func startBrowser(t *testing.T) context.Context {
+	t.Helper()
+	names := []string{"chromium", "chromium-browser", "google-chrome"}
+	found := slices.IndexFunc(names, func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err == nil
+	})
+	if found < 0 && os.Getenv("CI") == "true" {
+		t.Fatal("Chromium is not on PATH")
+	} else if found < 0 {
+		t.Skip("Chromium is not on PATH")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]),
+		// Without these, each page costs a new process and drawing on an emulated GPU.
+		chromedp.DisableGPU, chromedp.Flag("disable-site-isolation-trials", true), chromedp.Flag("disable-back-forward-cache", true))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox)
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	t.Cleanup(stop)
+	browser, closeBrowser := chromedp.NewContext(allocator)
+	t.Cleanup(closeBrowser)
+	if err := chromedp.Do(browser); err != nil {
+		t.Fatal(err)
+	}
+	return browser
+}
+
+// tab is a person at the page. Its methods wait for what they need, and end the test if it never comes.
+type tab struct {
+	*testing.T
+	ctx context.Context
+	db  index.Database
+	url string
+}
+
+func newTab(browser context.Context, t *testing.T) *tab {
+	t.Helper()
+	folder, options := t.TempDir(), api.Options{Corpus: "Test shelf", Version: "1.2.3", Scratch: index.Options{NoModel: true}}
+	server, err := api.Open(func(options index.Options) (index.Database, error) {
+		options.NoModel, options.NoSync = true, true
+		return index.Open(t.Context(), filepath.Join(folder, "db"), options)
+	}, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	listener := httptest.NewServer(server)
+	ctx, leave := context.WithCancel(browser)
+	p := &tab{t, ctx, server.Database(), listener.URL}
+	p.do(chromedp.EmulateViewport(1200, 900))
+	messages, complaints := chromedp.Console(ctx), make(chan []string)
+	go func() {
+		var all []string
+		for message, err := range messages {
+			// A refusal by the API is logged too, and is for the page to show.
+			if err == nil && (message.IsException() || message.Type == chromedp.ConsoleError && message.Source != "network") {
+				all = append(all, message.String())
+			}
+		}
+		complaints <- all
+	}()
+	t.Cleanup(func() {
+		leave()
+		listener.Close()
+		if all, err := <-complaints, server.Close(); len(all) > 0 || err != nil {
+			t.Errorf("the console has %q, and closing gave %v", all, err)
+		}
+	})
+	return p
+}
