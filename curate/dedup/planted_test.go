@@ -1,6 +1,7 @@
 package dedup_test
 
 import (
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -16,12 +17,13 @@ import (
 // It takes a part of the corpus, or with PROVD_TEST_WHOLE_CORPUS set all of it.
 func TestPlantedCopies(t *testing.T) {
 	const folder = "../../../shared/bench/corpus"
-	paths := []string{folder + "/rfc.jsonl.zst", folder + "/mixed.jsonl.zst", folder + "/chinese.jsonl.zst"}
+	paths := []string{folder + "/rfc.jsonl.zst", folder + "/mixed.jsonl.zst"}
+	longest := 10_000 // bytes: short RFCs have the largest share of boilerplate
 	if _, err := os.Stat(folder); err != nil {
 		t.Skip("no benchmark corpus")
 	}
 	if os.Getenv("PROVD_TEST_WHOLE_CORPUS") != "" {
-		paths = []string{folder}
+		paths, longest = []string{folder}, math.MaxInt
 	}
 	w := curatetest.NewWriter(1)
 	var docs []document.Document
@@ -30,6 +32,9 @@ func TestPlantedCopies(t *testing.T) {
 	for work, err := range ingest.Read(t.Context(), paths, ingest.Options{}) {
 		if err != nil {
 			t.Fatal(err)
+		}
+		if len(work.Text) > longest {
+			continue
 		}
 		if docs = append(docs, work); w.IntN(4) > 0 {
 			continue
