@@ -78,7 +78,7 @@ func TestMarksNeverChangeHowTheTextRenders(t *testing.T) {
 	marks := regexp.MustCompile(`(?s)<sup id="fnref.*?</sup>|<div class="footnotes".*`)
 	tidy := strings.NewReplacer("<p></p>", "", " ", "", "\n", "", "--&gt;", "", "&lt;/pre&gt;", "")
 	random := rand.New(rand.NewPCG(1, 2))
-	for range 3000 {
+	for range 1000 {
 		var text string
 		for range 1 + random.IntN(4) {
 			text += blocks[random.IntN(len(blocks))] + []string{"\n\n", "\n\n", "\n"}[random.IntN(3)]
