@@ -74,8 +74,12 @@ func longest(runs [][]align.Link) []align.Link {
 // apart, since titles and lists of facts are long and rare without being copied.
 func (w *window) copyFigures(r *reading, chain align.Chain) *confidence.Figures {
 	rarity := w.rarity(r.copies)
-	var prose, names, edits float32
-	var run, proseWords int
+	var prose, fresh, names, edits float32
+	var run int
+	elsewhere := make([]bool, w.terms.TermCount)
+	for i, term := range w.terms.Terms {
+		elsewhere[term] = elsewhere[term] || w.hinted[i] || i < int(chain.First().At) || i > int(chain.Last().At)
+	}
 	for k, link := range chain.Links {
 		if k > 0 {
 			step := copyCosts().Step(chain.Links[k-1], link)
@@ -86,21 +90,26 @@ func (w *window) copyFigures(r *reading, chain align.Chain) *confidence.Figures 
 		i := int(link.At)
 		bits := min(rarity.bits[i][min(run, corpus.MaxGram-1)], maxCopyWordBits)
 		switch {
-		case w.repeats(i):
+		case w.repeats(i) || w.numbersItem(i):
 		case r.isName(int(link.Source)) && w.isName(i):
 			names += bits
+		case elsewhere[w.terms.Terms[i]]:
+			prose, fresh = prose+bits, fresh+min(bits, maxFamiliarBits)
 		default:
-			prose, proseWords = prose+bits, proseWords+1
+			prose, fresh = prose+bits, fresh+bits
 		}
 	}
 	f := w.figures(len(chain.Links))
-	f[confidence.CopyBits], f[confidence.ProseBits], f[confidence.ProseWords] = prose+nameDiscount*names-edits, prose, float32(proseWords)
+	f[confidence.CopyBits], f[confidence.FreshBits] = prose+nameDiscount*names-edits, fresh-edits
+	f[confidence.LongestRun] = float32(len(longest(r.pair.Runs(chain.Links))))
 	return f
 }
 
 const (
 	// maxCopyWordBits makes a copy convince by its length, not by a few rare words.
 	maxCopyWordBits = 14
+	// maxFamiliarBits is the most surprise in a word that the text is already using.
+	maxFamiliarBits = 4
 	nameDiscount    = 0.4
 	// repeatReach is how far back a refrain is looked for.
 	repeatReach = 48

@@ -67,6 +67,15 @@ func (p *passage) isName(i int) bool {
 	return unicode.IsDigit(first) || unicode.IsUpper(first) && !p.StartsSentence(i) && !strings.Contains(p.Gap(i), "\n")
 }
 
+// numbersItem reports whether word i is the number of an item in a list.
+func (p *passage) numbersItem(i int) bool {
+	if key := p.Keys[i]; len(key) > 3 || key[0] > '9' || key[len(key)-1] > '9' {
+		return false
+	}
+	after := p.Gap(i + 1)
+	return (i == 0 || strings.Contains(p.Gap(i), "\n")) && len(after) > 1 && (after[0] == '.' || after[0] == ')')
+}
+
 func (p *passage) rowsOf(s stretch) []embedding.Row {
 	if p.rowStarts == nil {
 		p.rowStarts, p.rows = make([]int32, len(p.Keys)+1), make([]embedding.Row, 0, len(p.Keys)*5/4)

@@ -47,7 +47,7 @@ func hashWords(keys []string) (hash uint64) {
 func (w *window) muteEchoes() {
 	end := -echoGap - 1
 	for i, key := range w.Keys {
-		w.hinted[i] = w.prompt.stems[align.Stem(key)]
+		w.hinted[i] = w.hinted[i] || w.prompt.stems[align.Stem(key)]
 		if i+echoWords <= len(w.Keys) && w.prompt.grams[hashWords(w.Keys[i:i+echoWords])] {
 			echo := stretch{i, i + echoWords}
 			if i-end <= echoGap {

@@ -17,7 +17,7 @@ const MaxTextBytes = 16 << 20
 
 // DefaultMinConfidence is the confidence from which a document is claimed. It is
 // above a half because most texts have no source, and a wrong claim does harm.
-const DefaultMinConfidence = 0.7
+const DefaultMinConfidence = 0.75
 
 // Errors for a request that is wrong in itself.
 var (

@@ -47,7 +47,7 @@ type window struct {
 	priors []float32
 	// muted words count for nothing: they are the prompt's, stock, or already explained.
 	muted []bool
-	// hinted words are elsewhere in the prompt, so sharing them shows little.
+	// hinted words are elsewhere in the prompt, or number a list, so sharing them shows little.
 	hinted []bool
 	// unprompted says that the window is being weighed as if it had no prompt.
 	unprompted bool
@@ -69,7 +69,7 @@ func (t *trace) openWindow(ctx context.Context, cut stretch) (*window, error) {
 		muted: make([]bool, cut.len()), hinted: make([]bool, cut.len()), rarities: map[int]*rarity{},
 	}
 	for i, key := range text.Keys {
-		w.priors[i] = prior(t.model, key)
+		w.priors[i], w.hinted[i] = prior(t.model, key), w.numbersItem(i)
 	}
 	ranges := make([]corpus.Range, len(found.Candidates))
 	for i, candidate := range found.Candidates {

@@ -13,9 +13,10 @@ const (
 
 	// CopyBits is the surprise of a copy's words, each given those before it, less the cost of its edits.
 	CopyBits
-	// ProseBits is that surprise without names and numbers, and ProseWords the number of those words.
-	ProseBits
-	ProseWords
+	// FreshBits is that surprise without names, numbers and the words that the rest of the text uses anyway.
+	FreshBits
+	// LongestRun counts consecutive equal words.
+	LongestRun
 
 	// LogSource is the source's length: a long one offers more chances to resemble it.
 	LogSource
@@ -73,7 +74,7 @@ func (f Figure) direction() Direction {
 }
 
 // CopyFigures are what the copy model sees.
-func CopyFigures() []Figure { return []Figure{Share, LogCorpus, CopyBits, ProseBits, ProseWords} }
+func CopyFigures() []Figure { return []Figure{Share, LogCorpus, CopyBits, FreshBits, LongestRun} }
 
 // RewriteFigures are what the rewrite model sees.
 func RewriteFigures() []Figure {

@@ -32,11 +32,7 @@ func Fit(examples []Example, figures []Figure) Model {
 	model := make(Model, trees)
 	for t := range model {
 		for i, e := range examples {
-			p := Probability(odds[i])
-			f.slopes[i], rows[i] = slope{-p, p * (1 - p), 1}, int32(i)
-			if e.Right {
-				f.slopes[i].gradient++
-			}
+			f.slopes[i], rows[i] = slopeAt(odds[i], e.Right), int32(i)
 		}
 		f.grow(&model[t], 0, rows, math.Inf(-1), math.Inf(1))
 		for i := range examples {
@@ -44,6 +40,27 @@ func Fit(examples []Example, figures []Figure) Model {
 		}
 	}
 	return model
+}
+
+// Calibrated shifts a model's odds so that, of the examples that it finds more
+// likely right than wrong, as many are right as it expects.
+func (m Model) Calibrated(examples []Example) Model {
+	var shift float64
+	for range 20 {
+		var s slope
+		for i := range examples {
+			if odds := m.LogOdds(&examples[i].Figures); odds > 0 {
+				s = s.plus(slopeAt(odds+shift, examples[i].Right))
+			}
+		}
+		change, _ := s.step(-1, 1)
+		shift += change
+	}
+	var constant Tree
+	for leaf := range constant.Odds {
+		constant.Odds[leaf] = rounded(shift)
+	}
+	return append(m, constant)
 }
 
 type fitter struct {
@@ -59,6 +76,14 @@ type fitter struct {
 type slope struct {
 	gradient, curvature float64
 	count               int
+}
+
+func slopeAt(logOdds float64, right bool) slope {
+	p := Probability(logOdds)
+	if right {
+		return slope{1 - p, p * (1 - p), 1}
+	}
+	return slope{-p, p * (1 - p), 1}
 }
 
 func (s slope) plus(o slope) slope {

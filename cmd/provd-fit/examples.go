@@ -28,6 +28,8 @@ type example struct {
 type gatherer struct {
 	models   *confidence.Models
 	examples []example
+	// primary counts the first examples, which come from the queries and the corpus as given.
+	primary int
 }
 
 // gather traces each query, in the library that within gives for it. In a tiny
@@ -92,6 +94,7 @@ func (g *gatherer) gatherAll(ctx context.Context, libraries []*library, queries 
 	if err := g.gather(ctx, queries, in(all)); err != nil {
 		return err
 	}
+	g.primary = len(g.examples)
 	// In a tiny corpus, a text with no source gets the document that is most like it.
 	nearest := map[string]string{}
 	for _, e := range slices.Backward(g.examples) {
@@ -103,7 +106,7 @@ func (g *gatherer) gatherAll(ctx context.Context, libraries []*library, queries 
 		}
 	}
 	clips := clip(queries, random)
-	if err := g.gather(ctx, slices.Concat(surround(queries, random), shorten(queries, random), clips), in(all)); err != nil {
+	if err := g.gather(ctx, slices.Concat(surround(queries, random), shorten(queries, random), trim(queries, random), clips), in(all)); err != nil {
 		return err
 	}
 	books, err := all.bind(random)
@@ -114,7 +117,7 @@ func (g *gatherer) gatherAll(ctx context.Context, libraries []*library, queries 
 	if err := g.gather(ctx, sample(queries, random), in(books)); err != nil {
 		return err
 	}
-	few := sample(slices.Concat(queries, sample(shorten(queries, random), random), clips), random)
+	few := sample(slices.Concat(queries, sample(shorten(queries, random), random), sample(trim(queries, random), random), clips), random)
 	return g.gather(ctx, few, func(q *query, use func(*library) error) error {
 		ids := q.Sources
 		if len(ids) == 0 {
@@ -191,9 +194,22 @@ func (g *gatherer) fit(withoutSet string, without ...confidence.Figure) *confide
 	except := func(without ...confidence.Figure) []confidence.Figure {
 		return slices.DeleteFunc(confidence.RewriteFigures(), func(f confidence.Figure) bool { return slices.Contains(without, f) })
 	}
+	leaders := g.leaders(withoutSet)
 	return &confidence.Models{
 		Copy:           confidence.Fit(copies, confidence.CopyFigures()),
-		Rewrite:        confidence.Fit(semantic, except(without...)),
-		LexicalRewrite: confidence.Fit(lexical, except(append(without, confidence.Synonymy)...)),
+		Rewrite:        confidence.Fit(semantic, except(without...)).Calibrated(leaders),
+		LexicalRewrite: confidence.Fit(lexical, except(append(without, confidence.Synonymy)...)).Calibrated(leaders),
 	}
+}
+
+// leaders returns, for each query as given, the hypothesis that the whole of it rewrites
+// its strongest candidate. The variations are harder than real texts, so they would set the odds too low.
+func (g *gatherer) leaders(withoutSet string) (leaders []confidence.Example) {
+	var last string
+	for _, e := range g.examples[:g.primary] {
+		if !e.copy && e.query != last && e.set != withoutSet {
+			leaders, last = append(leaders, e.Example), e.query
+		}
+	}
+	return leaders
 }
