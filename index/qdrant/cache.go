@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/dgraph-io/ristretto/v2"
+	"github.com/zeebo/xxh3"
 
 	"provd/index/qdrant/cluster"
 )
@@ -29,7 +30,9 @@ type parser[T any] func(id cluster.ID, payload cluster.Payload) (value *T, cost 
 
 // fetch returns the values of points, from the cache where it can. That of a missing point is nil.
 func fetch[T any](ctx context.Context, db *Database, from cluster.Collection, ids []cluster.ID, parse parser[T], fields ...string) ([]*T, error) {
-	key := func(id cluster.ID) uint64 { return id.High ^ id.Low*0x9e3779b97f4a7c15 }
+	// Points of different collections may have one id.
+	kind := xxh3.HashString(fields[0])
+	key := func(id cluster.ID) uint64 { return kind ^ id.High ^ id.Low*0x9e3779b97f4a7c15 }
 	values := make([]*T, len(ids))
 	var missing []cluster.ID
 	fetched := map[cluster.ID]*T{}

@@ -29,7 +29,7 @@ func (v *view) Holders(ctx context.Context, phrases [][]string, options corpus.H
 			open = append(open, i)
 		}
 	}
-	answers := make([]corpus.Holders, len(phrases))
+	places := make([][]holding, len(phrases))
 	for limit := firstHolderPassages; len(open) > 0; limit *= holderGrowth {
 		queries := make([]*pb.QueryPoints, len(open))
 		for q, i := range open {
@@ -40,14 +40,25 @@ func (v *view) Holders(ctx context.Context, phrases [][]string, options corpus.H
 			return nil, err
 		}
 		var crowded []int
+		var looks []look
 		for q, i := range open {
 			if len(hits[q]) == limit && limit < maxHolderPassages {
 				crowded = append(crowded, i)
-			} else if answers[i], err = v.holders(ctx, ids[i], found[q], options); err != nil {
-				return nil, err
+				continue
+			}
+			slices.SortFunc(found[q], func(a, b passage) int { return cmp.Or(cmp.Compare(a.doc, b.doc), cmp.Compare(a.number, b.number)) })
+			for _, p := range found[q] {
+				looks = append(looks, look{p, ids[i], &places[i]})
 			}
 		}
+		if err := v.look(ctx, looks); err != nil {
+			return nil, err
+		}
 		open = crowded
+	}
+	answers := make([]corpus.Holders, len(phrases))
+	for i := range answers {
+		answers[i] = v.holders(places[i], options)
 	}
 	return answers, nil
 }
@@ -66,43 +77,64 @@ func holderQuery(phrase []uint32, limit int) *pb.QueryPoints {
 	return query
 }
 
-// holders looks for a phrase where it would start in each of some passages.
-func (v *view) holders(ctx context.Context, phrase []uint32, passages []passage, options corpus.HolderOptions) (corpus.Holders, error) {
-	slices.SortFunc(passages, func(a, b passage) int { return cmp.Or(cmp.Compare(a.doc, b.doc), cmp.Compare(a.number, b.number)) })
-	places := map[corpus.Ref][]int{}
-	var refs []corpus.Ref
+// holding is where a document has a phrase.
+type holding struct {
+	*record
+	at []int
+}
+
+// A look is for a phrase that starts in a passage. It adds to holdings, which are in order.
+type look struct {
+	passage
+	phrase   []uint32
+	holdings *[]holding
+}
+
+func (v *view) look(ctx context.Context, looks []look) error {
 	var ids []uint32
-	for chunk := range slices.Chunk(passages, firstHolderPassages*holderGrowth) {
+	for chunk := range slices.Chunk(looks, firstHolderPassages*holderGrowth) {
 		ranges := make([]corpus.Range, len(chunk))
-		for i, p := range chunk {
-			ranges[i] = p.around(0)
-			ranges[i].To = min(p.length, ranges[i].To+len(phrase)-1)
+		for i, l := range chunk {
+			ranges[i] = l.around(0)
+			ranges[i].To = min(l.length, ranges[i].To+len(l.phrase)-1)
 		}
 		stretches, err := v.db.stretches(ctx, ranges, parseBlock)
 		if err != nil {
-			return corpus.Holders{}, err
+			return err
 		}
-		for i, r := range ranges {
-			ids = stretches[i].ids(ids[:0], r.From, r.To)
-			for at := 0; at+len(phrase) <= len(ids) && len(places[r.Doc]) < corpus.MaxPlaces; at++ {
-				if slices.Equal(ids[at:at+len(phrase)], phrase) {
-					refs, places[r.Doc] = append(refs, r.Doc), append(places[r.Doc], r.From+at)
+		for i, l := range chunk {
+			ids = stretches[i].ids(ids[:0], ranges[i].From, ranges[i].To)
+			for at := 0; at+len(l.phrase) <= len(ids); at++ {
+				if slices.Equal(ids[at:at+len(l.phrase)], l.phrase) {
+					l.note(ranges[i].From + at)
 				}
 			}
 		}
 	}
-	records, err := v.allRecords(ctx, slices.Compact(refs))
-	var holdings []corpus.Holding[[]int]
-	for _, r := range records {
-		if entry := v.entry(r); options.Keep == nil || options.Keep(&entry.Meta) {
-			holdings = append(holdings, corpus.Holding[[]int]{
-				Doc: r.Ref, DocWords: r.Words, Date: document.DateNumber(r.Date), Background: r.Background, Places: places[r.Ref],
+	return nil
+}
+
+func (l look) note(at int) {
+	if n := len(*l.holdings); n == 0 || (*l.holdings)[n-1].Ref != l.doc {
+		*l.holdings = append(*l.holdings, holding{record: l.record})
+	}
+	if last := &(*l.holdings)[len(*l.holdings)-1]; len(last.at) < corpus.MaxPlaces {
+		last.at = append(last.at, at)
+	}
+}
+
+func (v *view) holders(all []holding, options corpus.HolderOptions) corpus.Holders {
+	var kept []corpus.Holding[[]int]
+	for _, h := range all {
+		if entry := v.entry(h.record); options.Keep == nil || options.Keep(&entry.Meta) {
+			kept = append(kept, corpus.Holding[[]int]{
+				Doc: h.Ref, DocWords: h.Words, Date: document.DateNumber(h.Date), Background: h.Background, Places: h.at,
 			})
 		}
 	}
-	answer := corpus.Holders{Total: len(holdings)}
-	for _, h := range corpus.LikeliestOrigins(holdings, options.Limit) {
+	answer := corpus.Holders{Total: len(kept)}
+	for _, h := range corpus.LikeliestOrigins(kept, options.Limit) {
 		answer.Sample = append(answer.Sample, corpus.Holder{Doc: h.Doc, At: h.Places, DocWords: h.DocWords})
 	}
-	return answer, err
+	return answer
 }

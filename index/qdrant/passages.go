@@ -85,6 +85,7 @@ type passage struct {
 	doc            corpus.Ref
 	length, number int
 	score          float32
+	record         *record
 }
 
 // bounds returns the passage's words, as words.Passages cuts them.
@@ -118,7 +119,7 @@ func (v *view) query(ctx context.Context, queries []*pb.QueryPoints) (found [][]
 	for i, list := range hits {
 		for _, hit := range list {
 			if r := records[0]; r != nil && hit.ID.Low < uint64(passageCount(r.Words)) {
-				found[i] = append(found[i], passage{r.Ref, r.Words, int(hit.ID.Low), hit.Score})
+				found[i] = append(found[i], passage{r.Ref, r.Words, int(hit.ID.Low), hit.Score, r})
 			}
 			records = records[1:]
 		}
