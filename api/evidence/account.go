@@ -58,7 +58,7 @@ type Source struct {
 	Why         string `json:"why" doc:"The evidence, in a sentence or two."`
 }
 
-const noLicense = "None stated"
+const noLicense = "No licence stated"
 
 // Related is a near miss.
 type Related struct {

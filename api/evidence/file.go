@@ -95,17 +95,21 @@ func (f *File) reproduction() []report.Block {
 	if f.Prompt != "" {
 		command, saved = append(command, "--prompt-file", "prompt.txt"), saved+", and the prompt as prompt.txt"
 	}
+	same, caveat := "a corpus of this fingerprint", ""
+	if f.Corpus.Name == "" {
+		same, caveat = "the same files", "It covers ids, and so may differ if the files are in another folder."
+	}
 	hash := sha256.New()
 	for _, piece := range f.Pieces {
 		hash.Write([]byte(piece.Text))
 	}
 	return []report.Block{
-		report.Paragraph(saved + ". With this version of provd and a corpus of this fingerprint, the command gives the same finding."),
+		report.Paragraph(saved + ". With this version of provd and " + same + ", the command gives the same finding."),
 		report.Facts{
 			{Name: "Command", Cell: report.Cell{Text: shellescape.QuoteCommand(command), Code: true}},
 			fact("provd", f.Version),
 			fact("Corpus", cmp.Or(f.Corpus.Name, "Files supplied for this check")),
-			{Name: "Corpus fingerprint", Cell: report.Cell{Text: f.Corpus.Fingerprint, Code: true}},
+			{Name: "Corpus fingerprint", Cell: report.Cell{Text: f.Corpus.Fingerprint, Detail: caveat, Code: true}},
 			{Name: "Output's SHA-256", Cell: report.Cell{Text: fmt.Sprintf("%x", hash.Sum(nil)), Code: true}},
 		},
 	}

@@ -3,6 +3,7 @@ package evidence
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"provd/cite"
@@ -17,7 +18,7 @@ func (f *File) sources() (blocks []report.Block) {
 		blocks = append(blocks, report.Heading(f.label(i)), report.Facts{
 			fact("Publisher", source.Publisher), fact("Author", source.Author), fact("Published", source.Date),
 			{Name: "Address", Cell: report.Cell{Text: source.URL, Link: source.URL}},
-			{Name: "Id", Cell: report.Cell{Text: source.ID, Code: true}},
+			{Name: "Id", Cell: report.Cell{Text: withoutFolder(source.ID), Code: true}},
 			{Name: "Licence", Cell: report.Cell{Text: source.LicenseName, Link: source.LicenseURL, Detail: source.Allows}},
 			fact("Share", report.Percent(source.Share)+" of the output"),
 			{Name: "Confidence", Cell: report.Cell{Text: confidence(source.Confidence), Detail: source.Why}},
@@ -29,6 +30,14 @@ func (f *File) sources() (blocks []report.Block) {
 			"Titles, dates and licences are as the corpus records them."))
 	}
 	return blocks
+}
+
+// withoutFolder keeps the sender's folders out of the file: a loose file's id is its path.
+func withoutFolder(id string) string {
+	if filepath.IsAbs(id) {
+		return filepath.Base(id)
+	}
+	return id
 }
 
 func (f *File) label(source int) string {

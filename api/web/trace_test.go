@@ -36,6 +36,8 @@ func neighbouringMatches(p *tab) {
 	}
 	p.sees("#marked mark", "sandbank")
 	p.lacks("mark mark", "")
+	p.click(".source:last-child button", "See")
+	p.sees("dialog h3", p.texts(".source:last-child h3")[0])
 }
 
 func everyScript(p *tab) {

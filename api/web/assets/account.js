@@ -1,9 +1,12 @@
 // The answer for one text: the verdict, the highlighted text and its sources.
 
+import { button } from "./controls.js";
 import { h, note, outsideLink } from "./dom.js";
 import { clipped, confidence, counted, kindNames, number, percent } from "./format.js";
 import { badge, hueOf, openPassage } from "./passage.js";
 import { address, byline, listed, terms, titleLink } from "./work.js";
+
+/** @import { Match } from "./passage.js" */
 
 /**
  * @param {Account} account
@@ -11,6 +14,7 @@ import { address, byline, listed, terms, titleLink } from "./work.js";
  */
 export function accountView(account, actions) {
   const claims = account.sources.length > 0;
+  const { prose, matches } = markedText(account);
   const headline = h("h1", { tabindex: -1 }, account.headline);
   const summary = claims
     ? `${percent(account.coverage)} of it matches. Select a highlighted passage to read it beside its source.`
@@ -23,8 +27,8 @@ export function accountView(account, actions) {
     h(
       "div",
       { class: "columns" },
-      h("section", {}, h("h2", { class: "label" }, "The text"), h("div", { class: "sheet" }, markedText(account), claims && legend())),
-      h("aside", {}, claims ? sourceList(account.sources) : unclaimed(account), relatedList(account)),
+      h("section", {}, h("h2", { class: "label" }, "The text"), h("div", { class: "sheet" }, prose, claims && legend())),
+      h("aside", {}, claims ? sourceList(account.sources, matches) : unclaimed(account), relatedList(account)),
     ),
     claims && note(account.searched),
     claims && note(account.caveat),
@@ -46,7 +50,7 @@ function strip(account) {
 
 /** @param {Account} account */
 function markedText(account) {
-  /** @type {{ passage: Passage, mark: HTMLElement }[]} */
+  /** @type {Match[]} */
   const matches = [];
   const pieces = account.pieces.map(({ text, passage }) => {
     if (!passage) return text;
@@ -64,7 +68,7 @@ function markedText(account) {
     matches.push({ passage, mark });
     return mark;
   });
-  return h("div", { class: "prose", id: "marked" }, pieces);
+  return { prose: h("div", { class: "prose", id: "marked" }, pieces), matches };
 }
 
 function legend() {
@@ -76,21 +80,25 @@ function legend() {
   );
 }
 
-/** @param {Source[]} sources */
-function sourceList(sources) {
-  return h(
-    "section",
-    {},
-    h("h2", { class: "label" }, sources.length > 1 ? "Sources" : "Source"),
-    h("ol", { class: "sources" }, sources.map(sourceCard)),
-  );
+/**
+ * @param {Source[]} sources
+ * @param {Match[]} matches
+ */
+function sourceList(sources, matches) {
+  const cards = sources.map((source, index) => {
+    const own = matches.filter(({ passage }) => passage.source === index);
+    const label = own.length > 1 ? `See ${own.length} passages` : "See the passage";
+    return sourceCard(source, index, own.length > 0 && button(label, () => openPassage(sources, own, 0), "quiet"));
+  });
+  return h("section", {}, h("h2", { class: "label" }, sources.length > 1 ? "Sources" : "Source"), h("ol", { class: "sources" }, cards));
 }
 
 /**
  * @param {Source} source
  * @param {number} index
+ * @param {HTMLElement | false} opener
  */
-function sourceCard(source, index) {
+function sourceCard(source, index, opener) {
   const figure = (/** @type {string} */ value, /** @type {string} */ label) => h("span", {}, h("strong", {}, value), ` ${label}`);
   return h(
     "li",
@@ -99,8 +107,9 @@ function sourceCard(source, index) {
     byline(source),
     address(source),
     h("p", { class: "measures" }, figure(percent(source.share), "of the text"), figure(confidence(source.confidence), "confidence")),
-    terms(source, source.license && outsideLink(clipped(source.license_name), source.license_url)),
+    terms(source, outsideLink(clipped(source.license_name), source.license_url)),
     note(source.allows),
+    opener,
     source.origin_uncertain && h("p", { class: "caution" }, "Another document has the same wording, and which came first cannot be told."),
     h(
       "details",

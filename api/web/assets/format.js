@@ -77,6 +77,11 @@ export function clipped(value) {
   return points.length > maxNameLength ? `${points.slice(0, maxNameLength).join("")}…` : value;
 }
 
+/** @param {string} license */
+export function licenseName(license) {
+  return clipped(license.replaceAll("LicenseRef-Public-Domain", "Public domain")) || "No licence stated";
+}
+
 /** @param {Work} work */
 export function nameOf(work) {
   return clipped(work.title.trim() || work.url || work.id);

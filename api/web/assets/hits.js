@@ -4,7 +4,7 @@ import { get, may, me } from "./api.js";
 import { button, row } from "./controls.js";
 import { addressOf, h, note } from "./dom.js";
 import { openForget } from "./forget.js";
-import { clipped, counted, number, tierName } from "./format.js";
+import { clipped, counted, licenseName, number, tierName } from "./format.js";
 import { listed, terms } from "./work.js";
 
 /** @typedef {Record<string, string>} Lookup the parameters of the view's address */
@@ -17,7 +17,7 @@ export const facets = [
   { parameter: "tier", list: "tiers", title: "Licence terms", name: tierName },
   { parameter: "publisher", list: "publishers", title: "Publisher", name: clipped },
   { parameter: "domain", list: "domains", title: "Website", name: clipped },
-  { parameter: "license", list: "licenses", title: "Licence", name: clipped },
+  { parameter: "license", list: "licenses", title: "Licence", name: licenseName },
   { parameter: "year", list: "years", title: "Year", name: clipped },
 ];
 

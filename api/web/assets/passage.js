@@ -5,6 +5,8 @@ import { fill, h, note } from "./dom.js";
 import { counted, kindNames } from "./format.js";
 import { titleLink } from "./work.js";
 
+/** @typedef {{ passage: Passage, mark: HTMLElement }} Match a passage and its highlight */
+
 /** The number of colours in account.css. Sources are told apart by their numbers too. */
 const hues = 6;
 
@@ -21,7 +23,7 @@ export function badge(source) {
 /**
  * Opens one of a text's matches, and lets the reader step through the others.
  * @param {Source[]} sources
- * @param {{ passage: Passage, mark: HTMLElement }[]} matches
+ * @param {Match[]} matches
  * @param {number} at
  */
 export function openPassage(sources, matches, at) {

@@ -1,7 +1,7 @@
 // How a document is shown, wherever it is mentioned.
 
 import { h, outsideLink } from "./dom.js";
-import { clipped, nameOf, readableDate, tierName } from "./format.js";
+import { clipped, licenseName, nameOf, readableDate, tierName } from "./format.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -33,7 +33,7 @@ export function address(work) {
  * @param {LicensedWork} work
  * @param {Child} name
  */
-export function terms(work, name = h("bdi", {}, clipped(work.license) || "No licence stated")) {
+export function terms(work, name = h("bdi", {}, licenseName(work.license))) {
   return h("p", { class: "terms" }, h("span", { class: "tier", "data-tier": work.tier }, tierName(work.tier)), " ", name);
 }
 
