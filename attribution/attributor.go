@@ -74,6 +74,7 @@ func (a *Attributor) Attribute(ctx context.Context, request Request) (Result, er
 	text := words.Split(request.Text)
 	text.Unmask()
 	t := &trace{Attributor: a, request: request, text: text, prompt: readPrompt(request.Prompt), cuts: cutWindows(text)}
+	t.listing = readListing(text, request.Prompt)
 	findings, err := t.examine(ctx)
 	if err != nil {
 		return Result{}, err
@@ -88,6 +89,7 @@ type trace struct {
 	text    *words.Text
 	prompt  *prompt
 	cuts    []stretch
+	listing listing
 }
 
 // examine judges each window, on all cores if there are several.

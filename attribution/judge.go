@@ -39,6 +39,9 @@ func (w *window) judge(ctx context.Context) (f findings, err error) {
 		}
 		w.muteEchoes()
 	}
+	if err := w.judgeCode(ctx, &f); err != nil {
+		return f, err
+	}
 	w.ownWords = w.live(w.whole())
 	for round := 0; round < maxRounds && w.live(w.whole()) >= minCopyWords; round++ {
 		suspects, err := w.weigh(ctx)

@@ -39,17 +39,23 @@ func (w *window) countCopies(ctx context.Context, s *suspect) error {
 	if best == 0 {
 		return nil
 	}
-	// The margin tells a copied work from a stock phrase.
-	part = stretch{max(0, part.from-corpus.PhraseWords), min(len(s.Keys), part.to+corpus.PhraseWords)}
-	found, err := w.holders(ctx, s.Keys, phrasesOf(part, copyProbes+2), 0)
-	if s.copies = 1; len(found) > 0 {
-		slices.SortFunc(found, func(a, b corpus.Holders) int { return a.Total - b.Total })
-		s.copies = max(1, found[len(found)/4].Total)
-	}
-	if s.copies > 1 {
+	var err error
+	if s.copies, err = w.copiesOf(ctx, s.Keys, part); s.copies > 1 {
 		s.overlap = w.overlap(s.reading)
 	}
 	return err
+}
+
+// copiesOf counts the documents that hold most of a part of some words.
+func (w *window) copiesOf(ctx context.Context, keys []string, part stretch) (int, error) {
+	// The margin tells a copied work from a stock phrase.
+	part = stretch{max(0, part.from-corpus.PhraseWords), min(len(keys), part.to+corpus.PhraseWords)}
+	found, err := w.holders(ctx, keys, phrasesOf(part, copyProbes+2), 0)
+	if len(found) == 0 {
+		return 1, err
+	}
+	slices.SortFunc(found, func(a, b corpus.Holders) int { return a.Total - b.Total })
+	return max(1, found[len(found)/4].Total), err
 }
 
 // lineage is the documents that hold a passage.

@@ -97,6 +97,9 @@ func (w *window) weighRewrite(s *suspect, suspects []*suspect) {
 		}
 	}
 	for _, pairings := range options {
+		if w.mostlyCode(spanOf(pairings)) {
+			continue
+		}
 		model := &w.method.Models.LexicalRewrite
 		if w.understood(spanOf(pairings)) {
 			model = &w.method.Models.Rewrite

@@ -20,12 +20,18 @@ type Store interface {
 	// Holders finds, for each phrase of word keys, the documents that hold it
 	// exactly. Phrases shorter than PhraseWords may be missed.
 	Holders(ctx context.Context, phrases [][]string, options HolderOptions) ([]Holders, error)
+	// Shapes returns, for each fingerprint of package code, up to MaxShapePlaces
+	// ranges in which a stretch of source code with that fingerprint starts.
+	Shapes(ctx context.Context, fingerprints []uint32) ([][]Range, error)
 	// Metas returns each document's metadata, with restrictions applied to its tier.
 	Metas(ctx context.Context, docs []Ref) ([]document.Meta, error)
 }
 
 // PhraseWords is the length from which every store finds every exact phrase.
 const PhraseWords = 10
+
+// MaxShapePlaces is enough places to tell an idiom from the code of one author.
+const MaxShapePlaces = 48
 
 // Ref names a document within one Store. Its value means nothing else.
 type Ref uint64

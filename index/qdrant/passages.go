@@ -6,6 +6,7 @@ import (
 
 	pb "github.com/qdrant/go-client/qdrant"
 
+	"provd/code"
 	"provd/corpus"
 	"provd/embedding"
 	"provd/index/qdrant/cluster"
@@ -59,11 +60,13 @@ func passageCount(length int) int { return max(1, (length+words.PassageWords-1)/
 // passagePoints returns a document's points. Vectors may be nil.
 func passagePoints(ref corpus.Ref, text *words.Text, ids []uint32, vectors []embedding.Vector, filter termFilter) []*pb.PointStruct {
 	points := make([]*pb.PointStruct, passageCount(len(ids)))
-	start, offset := 0, 0
+	start, offset, shapes := 0, 0, code.Index(text.Raw)
 	for n := range points {
 		p := passage{length: len(ids), number: n}
 		from, to := p.bounds()
-		named := map[string]*pb.Vector{termsVector: filter.terms(ids, from, to)}
+		var own []uint32
+		own, shapes = shapesBefore(shapes, to)
+		named := map[string]*pb.Vector{termsVector: filter.terms(ids, from, to, own)}
 		if n < len(vectors) && vectors[n] != (embedding.Vector{}) {
 			named[meaningVector] = pb.NewVectorDense(vectors[n].Floats())
 		}

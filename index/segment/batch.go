@@ -26,6 +26,7 @@ type batch struct {
 	metas      []byte
 	codes      []embedding.Code
 	codeTokens []uint32
+	shapes     []shape
 }
 
 // A worker turns documents into tokens, layout and vectors, so that their text can be dropped.
@@ -50,6 +51,7 @@ func (w *worker) digest(b *batch) {
 		opening := len(w.tokens)
 		b.docs = append(b.docs, docEntry{uint32(opening), uint32(len(doc.Text)), document.DateNumber(doc.Date), bit(doc.Background)})
 		w.split(b, doc.Text)
+		b.fingerprint(doc.Text, opening+1)
 		if b.served != nil {
 			b.placeServed(b.served[i], opening+1, len(w.tokens))
 		} else if w.model != nil {

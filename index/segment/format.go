@@ -64,6 +64,7 @@ type tables struct {
 	layout       []byte
 	metaBlocks   []metaBlock
 	metas        []byte
+	shapes       []shape
 
 	vectors
 }
@@ -112,6 +113,7 @@ func (t *tables) sections() []section {
 		sectionOf("layout", &t.layout),
 		sectionOf("meta-blocks", &t.metaBlocks),
 		sectionOf("metas", &t.metas),
+		sectionOf("shapes", &t.shapes),
 		sectionOf("centroids", &t.centroids),
 		sectionOf("cluster-starts", &t.clusterStarts),
 		sectionOf("codes", &t.codes),

@@ -16,7 +16,7 @@ type stripe struct {
 
 // join turns digested batches into a segment's tables.
 func join(batches []*batch, workers []*worker) (*tables, []stripe) {
-	t := new(tables)
+	t := &tables{shapes: joinShapes(batches)}
 	var tokens uint32
 	var codes []embedding.Code
 	for _, b := range batches {
