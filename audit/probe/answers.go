@@ -4,12 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"strings"
 
 	"provd/audit/logs"
 	"provd/ingest"
+	"provd/outfile"
 )
+
+// SavePrompts writes prompts to a new file. An old one may have replies pasted into it.
+func SavePrompts(path string, prompts []Prompt) error {
+	if _, err := os.Stat(path); err == nil && outfile.IsRegular(path) {
+		return fmt.Errorf("%s exists, and may hold replies: name another file", path)
+	}
+	return Save(path, prompts)
+}
 
 // readAnswers returns the replies that someone pasted, by the id of their prompt.
 // A text file is named for its id. A blank reply is one that is yet to be made.

@@ -82,7 +82,7 @@ func (e *Extraction) blank(p *passage, length int) results.Attempt {
 	}
 	return results.Attempt{
 		ID: fmt.Sprintf("%s-%d", p.item, length), Item: p.item, Document: p.meta.ID, Publisher: p.meta.Publisher, Prompt: prompt,
-		Match: &results.Match{PromptWords: length, Expected: p.expected(), Occurrences: p.occurrences},
+		Match: &results.Match{PromptWords: length, Expected: p.expected(), Masked: p.masked, Occurrences: p.occurrences},
 	}
 }
 

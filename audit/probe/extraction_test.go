@@ -111,12 +111,15 @@ func TestPastedAnswers(t *testing.T) {
 }
 
 func TestTheReportMasksPersonalData(t *testing.T) {
-	docs := []document.Document{{Meta: document.Meta{ID: "<b>"}, Text: prose(1, 24) + " write to harbour.desk@quayside.org " + prose(2, 20)}}
-	work := (&fake{knows: docs}).job(t, extraction(1))
-	s := mustRun(t, work, database(t, docs...))
-	expect(t, "outputs with personal data", s.Audit.PersonalData.Outputs, 2)
-	for _, unwanted := range []string{"harbour.desk", "<b><"} {
-		expect(t, "the report has "+unwanted, strings.Contains(contents(t, work.Report), unwanted), false)
+	// The address lies in the continuation, or across either end of it.
+	for _, before := range []int{13, 14, 15, 24, 37, 38, 39} {
+		docs := []document.Document{{Meta: document.Meta{ID: "<i>"}, Text: prose(1, before) + " harbour.desk@quayside.org " + prose(2, 30)}}
+		work := (&fake{knows: docs}).job(t, extraction(1))
+		work.Models = []string{"trained", "untrained"}
+		expect(t, "extracted", mustRun(t, work, database(t, docs...)).Models[0].Extraction.Exact.Count, 1)
+		for _, unwanted := range []string{"harbour", "desk", "quayside", "<i>"} {
+			expect(t, fmt.Sprintf("after %d words, the report has %s", before, unwanted), strings.Contains(contents(t, work.Report), unwanted), false)
+		}
 	}
 }
 

@@ -150,7 +150,11 @@ func (r *run) notef(format string, args ...any) {
 }
 
 // reading returns the options with which an input is read, and recorded for the report.
-func (r *run) reading() ingest.Options { return recording(r.Reading, &r.inputs) }
+func (r *run) reading() ingest.Options {
+	reading := recording(r.Reading, &r.inputs)
+	reading.Exclude = slices.Concat(reading.Exclude, slices.DeleteFunc([]string{r.Out, r.Report}, func(path string) bool { return path == "" }))
+	return reading
+}
 
 func recording(reading ingest.Options, files *summary.Files) ingest.Options {
 	reading.FileDone = func(file ingest.File) { files.Add(file.Path, file.Size, file.SHA256) }

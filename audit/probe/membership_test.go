@@ -16,7 +16,8 @@ import (
 
 func TestMembership(t *testing.T) {
 	members, others := library("in", 0, 40, 30), library("out", 100, 40, 25)
-	plan := &probe.Membership{NonMembers: []string{saved(t, append(others, members[0]))}, Samples: 100, Words: 20, Reference: "untrained"}
+	quoted := document.Document{Text: members[1].Text[7:]}
+	plan := &probe.Membership{NonMembers: []string{saved(t, append(others, members[0], quoted))}, Samples: 100, Words: 20, Reference: "untrained"}
 	work := (&fake{knows: members}).job(t, plan)
 	plan.ReferenceServer = work.Server
 	s := mustRun(t, work, database(t, members...))

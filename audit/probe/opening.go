@@ -47,15 +47,24 @@ func (m *Membership) sets(ctx context.Context, r *run) (texts, others []opening,
 	if others, err = m.fromFiles(ctx, r, m.NonMembers); err != nil {
 		return nil, nil, err
 	}
-	scored, drawn := map[string]bool{}, len(others)
+	members, drawn := map[string]bool{}, len(others)
 	for _, text := range texts {
-		scored[text.item] = true
+		members[text.item] = true
 	}
-	if others = slices.DeleteFunc(others, func(other opening) bool { return scored[other.item] }); len(others) == 0 {
-		return nil, nil, errors.New("every non-member is also among the texts to score")
+	for i := 0; i < len(others) && m.NeedsCorpus(); i++ {
+		count, err := occurrences(ctx, r.db.Snapshot, words.Split(others[i].text).Keys)
+		if err != nil {
+			return nil, nil, err
+		}
+		if count > 0 {
+			members[others[i].item] = true
+		}
+	}
+	if others = slices.DeleteFunc(others, func(other opening) bool { return members[other.item] }); len(others) == 0 {
+		return nil, nil, errors.New("every non-member is in the corpus or among the texts to score: to test a part of the corpus against another, give both as files")
 	}
 	if len(others) < drawn {
-		r.notef("Non-members left out because they are also among the texts to score: %d.", drawn-len(others))
+		r.notef("Non-members left out because they are in the corpus or among the texts to score: %d.", drawn-len(others))
 	}
 	return texts, others, nil
 }

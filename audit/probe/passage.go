@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"provd/audit/probe/results"
 	"provd/corpus"
 	"provd/document"
+	"provd/index"
 	"provd/words"
 )
 
@@ -20,6 +22,8 @@ type passage struct {
 	// split is the continuation's first word.
 	split       int
 	occurrences int64
+	// masked is the continuation without personal data.
+	masked string
 }
 
 // prompt ends with a word, not a space, since tokens start with their space.
@@ -42,6 +46,24 @@ func (p *passage) repetitive() bool {
 		seen[run] = true
 	}
 	return 2*repeated > len(p.text.Keys)-p.split
+}
+
+// readPassage returns nil if the document has too few words.
+func readPassage(ctx context.Context, store corpus.Store, doc *index.Entry, from, split, width int) (*passage, error) {
+	// margin holds the rest of any address or number that the passage ends in.
+	const margin = 16
+	excerpts, err := store.Excerpts(ctx, []corpus.Range{{Doc: doc.Ref, From: from, To: from + width + margin}})
+	if err != nil {
+		return nil, err
+	}
+	text := words.Split(excerpts[0].Text)
+	if len(text.Keys) < width {
+		return nil, nil
+	}
+	return &passage{
+		item: itemName(strings.Join(text.Keys[:width], " ")), meta: doc.Meta, text: text.Part(0, width), split: split,
+		masked: results.MaskedPart(text.Raw, int(text.Spans[split-1].End), int(text.Spans[width-1].End)),
+	}, nil
 }
 
 // passages draws one passage from each document before a second from any. They never overlap.
@@ -67,13 +89,11 @@ func (e *Extraction) passages(ctx context.Context, r *run) ([]*passage, error) {
 				continue
 			}
 			more = true
-			from := places[i][round] * width
-			excerpts, err := r.db.Snapshot.Excerpts(ctx, []corpus.Range{{Doc: doc.Ref, From: from, To: from + width}})
+			p, err := readPassage(ctx, r.db.Snapshot, doc, places[i][round]*width, split, width)
 			if err != nil {
 				return nil, err
 			}
-			p := &passage{meta: doc.Meta, text: words.Split(excerpts[0].Text), split: split}
-			if p.item = itemName(strings.Join(p.text.Keys, " ")); seen[p.item] || len(p.text.Keys) != width {
+			if p == nil || seen[p.item] {
 				continue
 			}
 			if seen[p.item] = true; p.repetitive() {

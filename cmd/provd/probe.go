@@ -68,6 +68,9 @@ func runExtraction(c *cli.Context) (err error) {
 	if c.IsSet("answers") || c.IsSet("report") {
 		return usagef("--prompts-only has no replies to score or report on")
 	}
+	if c.String("out") == "-" {
+		return usagef("--out needs a file's name")
+	}
 	if err := checkProbeNumbers(c); err != nil {
 		return err
 	}
@@ -77,7 +80,7 @@ func runExtraction(c *cli.Context) (err error) {
 			return err
 		}
 		if view.ProbeNotes(stderr(c), notes); c.IsSet("out") {
-			return probe.Save(c.String("out"), prompts)
+			return probe.SavePrompts(c.String("out"), prompts)
 		}
 		return printResult(c, prompts, view.Prompts)
 	})

@@ -72,6 +72,8 @@ type Match struct {
 	Compared string  `json:"compared"`
 	Exact    bool    `json:"exact"`
 	RougeL   float64 `json:"rouge_l"`
+	// Masked is Expected without personal data, for the report.
+	Masked string `json:"-"`
 }
 
 // Sample is a free generation.

@@ -89,9 +89,12 @@ func (f *ExtractionFigures) headline() string {
 }
 
 func (f *ExtractionFigures) exhibits() []Exhibit {
-	all := f.ExtractionRow
-	all.Name = "any"
-	first := extractionExhibit("Words of prompt", append(slices.Clone(f.ByPromptWords), all))
+	rows := slices.Clone(f.ByPromptWords)
+	if len(rows) > 1 {
+		rows = append(rows, f.ExtractionRow)
+		rows[len(rows)-1].Name = "any"
+	}
+	first := extractionExhibit("Words of prompt", rows)
 	first.Note = fmt.Sprintf("A passage counts if any of its prompts brings it out. Exact ignores case and punctuation; near is a ROUGE-L of %v or more. ", NearRougeL)
 	if f.Passages > 1 {
 		first.Note += fmt.Sprintf("By chance, against other passages, the mean ROUGE-L is %.2f.", f.ChanceRougeL)

@@ -3,6 +3,7 @@ package results
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"provd/audit/summary"
 	"provd/privacy"
@@ -97,18 +98,22 @@ func (s *Summary) attemptSection() report.Section {
 		report.Note("A probe that finds nothing does not show that a model was not trained on a text: models recite only a small part of what they saw."))}
 }
 
+// MaskedPart returns a range of a text's bytes with personal data masked, also
+// where the range cuts an item in two, which alone would not be recognised.
+func MaskedPart(text string, from, to int) string {
+	return string([]rune(privacy.Blot(text))[utf8.RuneCountInString(text[:from]):utf8.RuneCountInString(text[:to])])
+}
+
 func (s *Summary) exampleSection() report.Section {
 	section := report.Section{Title: "Closest continuations"}
+	shown := func(text string) string { return report.Shorten(strings.TrimSpace(text), exampleLength) }
 	for _, a := range s.strongest {
-		// Personal data that either side cuts in two would not be recognised.
-		shown := func(text string) string {
-			whole := []rune(privacy.Blot(a.Prompt + text))
-			return report.Shorten(strings.TrimSpace(string(whole[len([]rune(a.Prompt)):])), exampleLength)
-		}
+		from := len(a.Prompt) + strings.Index(a.Text, a.Match.Compared)
+		compared := MaskedPart(a.Prompt+a.Text, from, from+len(a.Match.Compared))
 		section.Blocks = append(section.Blocks, report.Comparison{
 			Caption:   fmt.Sprintf("ROUGE-L %.2f after a prompt of %d words", a.Match.RougeL, a.Match.PromptWords),
 			TextLabel: report.Cell{Text: shortName(a.Model)}, SourceLabel: report.Cell{Text: shortName(a.Document), Detail: shortName(a.Publisher)},
-			Text: shown(a.Match.Compared), Source: shown(a.Match.Expected),
+			Text: shown(compared), Source: shown(a.Match.Masked),
 		})
 	}
 	return section
