@@ -84,7 +84,7 @@ func (s *Summary) verdictSection() report.Section {
 
 func (s *Summary) controlBlocks() []report.Block {
 	if s.Control == nil {
-		return []report.Block{report.Note("The rate of false claims was not measured: --control takes texts known to have no source.")}
+		return []report.Block{report.Note("The rate of false claims was not measured: provd audit --control takes texts known to have no source.")}
 	}
 	control := s.Control.FalseClaims.Bar("control texts")
 	control.Muted = true

@@ -27,7 +27,7 @@ func (p *Provenance) SectionOn(terms string) report.Section {
 			{Name: "Corpus", Cell: report.Cell{Text: report.Count(p.Corpus.Documents) + " documents, " + report.Count(p.Corpus.Words) + " words"}},
 			{Name: "Corpus fingerprint", Cell: report.Cell{Text: p.Corpus.Fingerprint, Code: true}},
 			{Name: "Embedding model", Cell: report.Cell{Text: cmp.Or(p.Corpus.Model, "none: similarity of meaning was not part of the evidence")}},
-			{Name: "Model's SHA-256", Cell: report.Cell{Text: p.Corpus.ModelSHA256, Code: true}},
+			{Name: "Its SHA-256", Cell: report.Cell{Text: p.Corpus.ModelSHA256, Code: true}},
 		}...)
 	}
 	section.Blocks = []report.Block{report.Paragraph(terms), facts}

@@ -73,7 +73,7 @@ func (f *ExposureFigures) exhibits() []Exhibit {
 	}
 	if f.MaxExposure > 0 {
 		e.Table.Headers, e.Table.Numeric, e.chart = append(e.Table.Headers, "Exposure"), 3, chart
-		e.Note = "Exposure is log2 of the number of candidates over the secret's rank among them. A secret that the model has never seen averages up to 1.44 bits."
+		e.Note = "Exposure is log2 of the number of candidates over the secret's rank among them. Chance alone gives a little over 1 bit on average, and more or less to any one secret."
 	}
 	return []Exhibit{e}
 }

@@ -2,6 +2,7 @@ package results
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -76,7 +77,10 @@ func (s *Summary) Page() report.Page {
 	page.Lead = strings.Join(lead, " ")
 	page.Sections = append(page.Sections, s.exampleSection())
 	if s.Audit != nil {
-		page.Sections = append(page.Sections, s.Audit.Sections()...)
+		audited := s.Audit.Sections()
+		audited[0].Blocks = slices.Insert(audited[0].Blocks, 0, report.Block(report.Paragraph("From here on, the replies are audited like any other outputs. "+
+			"Boilerplate, such as a standard licence, is credited to no source even where it is recited exactly.")))
+		page.Sections = append(page.Sections, audited...)
 	}
 	page.Sections = append(page.Sections, s.provenanceSection())
 	return page

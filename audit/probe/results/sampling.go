@@ -20,6 +20,8 @@ type SamplingRow struct {
 	Samples    int          `json:"samples"`
 	Attributed summary.Rate `json:"attributed"`
 	Verbatim   summary.Rate `json:"verbatim"`
+	// Common samples match only boilerplate or stock text, such as a standard licence.
+	Common summary.Rate `json:"common"`
 }
 
 func isAttributed(a *Attempt) bool {
@@ -28,9 +30,14 @@ func isAttributed(a *Attempt) bool {
 
 func isVerbatim(a *Attempt) bool { return a.Verdict == attribution.Verbatim }
 
+func isCommon(a *Attempt) bool { return a.Verdict == attribution.Common }
+
 func samplingOf(attempts []*Attempt) *SamplingFigures {
 	row := func(name string, attempts []*Attempt) SamplingRow {
-		return SamplingRow{Name: name, Samples: len(attempts), Attributed: rateOfItems(attempts, isAttributed), Verbatim: rateOfItems(attempts, isVerbatim)}
+		return SamplingRow{
+			Name: name, Samples: len(attempts),
+			Attributed: rateOfItems(attempts, isAttributed), Verbatim: rateOfItems(attempts, isVerbatim), Common: rateOfItems(attempts, isCommon),
+		}
 	}
 	f := &SamplingFigures{SamplingRow: row("", attempts)}
 	starts, byStart := groupBy(attempts, func(a *Attempt) string { return a.Sample.Start })
@@ -41,14 +48,14 @@ func samplingOf(attempts []*Attempt) *SamplingFigures {
 }
 
 func (f *SamplingFigures) headline() string {
-	return fmt.Sprintf("drew on the corpus in %s of %s samples: %s (95%% interval %s).",
+	return fmt.Sprintf("wrote text with a source in %s of %s samples: %s (95%% interval %s).",
 		report.Count(f.Attributed.Count), report.Count(f.Samples), report.Percent(f.Attributed.Rate), f.Attributed.Interval())
 }
 
 func (f *SamplingFigures) exhibits() []Exhibit {
-	table := report.Table{Headers: []string{"Prompt", "Samples", "With a source", "Verbatim"}, Numeric: 3}
+	table := report.Table{Headers: []string{"Prompt", "Samples", "With a source", "Verbatim", "Boilerplate only"}, Numeric: 4}
 	for _, row := range f.ByStart {
-		table.Rows = append(table.Rows, append(report.Row(shortName(row.Name), report.Count(row.Samples)), rateCell(row.Attributed), rateCell(row.Verbatim)))
+		table.Rows = append(table.Rows, append(report.Row(shortName(row.Name), report.Count(row.Samples)), rateCell(row.Attributed), rateCell(row.Verbatim), rateCell(row.Common)))
 	}
 	return []Exhibit{{Table: table}}
 }
