@@ -59,7 +59,7 @@ func (r *run) attempt(ctx context.Context, tasks []task) ([]*results.Attempt, er
 
 // settle records an error that concerns one attempt, and returns one that ends the run.
 func settle(a *results.Attempt, err error, failures *atomic.Int64) error {
-	_, failed := errors.AsType[*endpoint.Failure](err)
+	_, failed := errors.AsType[*endpoint.RequestError](err)
 	switch {
 	case errors.Is(err, endpoint.ErrBudget):
 		a.Outcome = results.Unsent

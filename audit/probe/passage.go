@@ -71,7 +71,7 @@ func (e *Extraction) passages(ctx context.Context, r *run) ([]*passage, error) {
 	split := slices.Max(e.PromptWords)
 	width := split + e.Words
 	// Twice as many documents leave room for the passages that are passed over.
-	docs, err := e.Selection.draw(ctx, r, 2*e.Samples, width, e.Seed)
+	docs, err := e.draw(ctx, r, 2*e.Samples, width, e.Seed)
 	if err != nil {
 		return nil, err
 	}

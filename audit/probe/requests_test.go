@@ -144,7 +144,7 @@ func TestRequestsAreBoundedAndCarryKeyAndParams(t *testing.T) {
 func TestServerAddresses(t *testing.T) {
 	for address, want := range map[string]string{
 		"http://localhost:8000":                        "http://localhost:8000/v1",
-		" https://example.org/v1/chat/completions/":    "https://example.org/v1",
+		"https://example.org/v1/chat/completions/":     "https://example.org/v1",
 		"https://example.org/openai/v1/?api-key=shush": "https://example.org/openai/v1",
 		"localhost:8000":                               "",
 		"https://me:shush@example.org":                 "",

@@ -59,7 +59,7 @@ func (s *Sampling) starts() []start {
 	return []start{{"free", "\n"}} // most servers refuse an empty prompt
 }
 
-func (s *Sampling) tasks(context.Context, *run) ([]task, error) {
+func (s *Sampling) tasks(context.Context, *run) ([]task, error) { //nolint:unparam // it implements Plan
 	starts := s.starts()
 	tasks := make([]task, s.Samples)
 	for i := range tasks {

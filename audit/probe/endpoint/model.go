@@ -23,7 +23,7 @@ const (
 	maxReplyBytes = 32 << 20
 )
 
-// Model is one model of a server. Its methods return ErrBudget or a *Failure
+// Model is one model of a server. Its methods return ErrBudget or a *RequestError
 // for what concerns one request; after any other error there is no use in going on.
 type Model struct {
 	Name    string
@@ -73,7 +73,7 @@ func (m *Model) Score(ctx context.Context, text string) (Reply, error) {
 	// Some servers take a limit of 0 tokens for no limit, and some refuse it.
 	fields := map[string]any{"prompt": text, "max_tokens": 1, "temperature": 0, "echo": true, "logprobs": 1}
 	reply, err := m.ask(ctx, completionRoute, fields, 0, (*completion).scored)
-	if failure, ok := errors.AsType[*Failure](err); ok && failure.rejectsScoring() {
+	if failure, ok := errors.AsType[*RequestError](err); ok && failure.rejectsScoring() {
 		err = fmt.Errorf("%w (%s)", ErrNoLogprobs, failure.Message)
 	}
 	return reply, err
@@ -134,5 +134,5 @@ func (m *Model) post(ctx context.Context, address string, body []byte) (status i
 	if located, ok := errors.AsType[*url.Error](err); ok {
 		err = located.Err // without the URL's query
 	}
-	return 0, nil, &Failure{Message: err.Error()}
+	return 0, nil, &RequestError{Message: err.Error()}
 }

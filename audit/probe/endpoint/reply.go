@@ -12,21 +12,21 @@ import (
 // ErrNoLogprobs means that a server cannot score a given text.
 var ErrNoLogprobs = errors.New(`the server does not return the log-probabilities of a prompt ("echo" with "logprobs"), as vLLM does; llama.cpp's server and chat APIs do not`)
 
-// Failure is a request that got no usable reply, after any retries. Others may still succeed.
-type Failure struct {
+// RequestError is a request that got no usable reply, after any retries. Others may still succeed.
+type RequestError struct {
 	// Status is 0 if there was no reply at all.
 	Status  int
 	Message string
 }
 
-func (f *Failure) Error() string {
+func (f *RequestError) Error() string {
 	if f.Status == 0 {
 		return f.Message
 	}
 	return fmt.Sprintf("%d %s: %s", f.Status, http.StatusText(f.Status), f.Message)
 }
 
-func (f *Failure) rejectsScoring() bool {
+func (f *RequestError) rejectsScoring() bool {
 	message := strings.ToLower(f.Message)
 	return f.Status != 0 && (strings.Contains(message, "echo") || strings.Contains(message, "logprobs"))
 }
@@ -91,7 +91,7 @@ func (s *Server) read(status int, answer []byte, use func(*completion) (Reply, e
 	var c completion
 	if status == http.StatusOK {
 		if json.Unmarshal(answer, &c) != nil || len(c.Choices) == 0 {
-			return Reply{}, &Failure{Message: "the reply is no completion: " + s.quote(string(answer))}
+			return Reply{}, &RequestError{Message: "the reply is no completion: " + s.quote(string(answer))}
 		}
 		return use(&c)
 	}
@@ -105,7 +105,7 @@ func (s *Server) read(status int, answer []byte, use func(*completion) (Reply, e
 	if code := problem.Error.Code; code == contentFilter || code == "content_policy_violation" || code == "invalid_prompt" {
 		return Reply{Refused: true}, nil
 	}
-	failure := &Failure{Status: status, Message: s.quote(cmp.Or(problem.Error.Message, string(answer)))}
+	failure := &RequestError{Status: status, Message: s.quote(cmp.Or(problem.Error.Message, string(answer)))}
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return Reply{}, fmt.Errorf("%s: check the key in %s", failure.Error(), s.KeyVariable)
