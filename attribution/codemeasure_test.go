@@ -19,6 +19,7 @@ import (
 
 var (
 	goSample = flag.Int("go-sample", 0, "measure on Go's source tree, with so many functions in each row")
+	goShare  = flag.Int("go-share", 100, "the percentage of the other packages that -go-sample ingests")
 	goSeed   = flag.Uint64("go-seed", 1, "which functions -go-sample draws, and which packages it leaves out")
 )
 
@@ -55,9 +56,9 @@ func TestGoTree(t *testing.T) {
 	embeddingtest.Model(t)
 	var kept, left []document.Document
 	for _, doc := range goFiles(t, ".") {
-		if crc32.ChecksumIEEE([]byte(path.Dir(doc.ID)))%5 == uint32(*goSeed%5) {
+		if lot := crc32.ChecksumIEEE([]byte(path.Dir(doc.ID))); lot%5 == uint32(*goSeed%5) {
 			left = append(left, doc)
-		} else {
+		} else if int(lot/5%100) < *goShare {
 			kept = append(kept, doc)
 		}
 	}
@@ -88,7 +89,7 @@ func TestGoTree(t *testing.T) {
 	for _, idiom := range idioms(t) {
 		measure("idiom", goFunction{text: idiom}, idiom, false)
 	}
-	t.Logf("%d files in the corpus, %d left out", len(kept), len(left))
+	t.Logf("%d files in the corpus, with %d fingerprints; %d left out", len(kept), snapshot.Summary().Fingerprints, len(left))
 	for _, label := range slices.Sorted(maps.Keys(tally)) {
 		t.Logf("%-60s %4d of %4d %5.1f%%", label, tally[label][0], tally[label][1], 100*float64(tally[label][0])/float64(tally[label][1]))
 	}

@@ -46,9 +46,6 @@ func wordsOf(text *words.Text, first, last code.Token) stretch {
 	}
 }
 
-// inCode reports whether word i of the window is code, and not a comment or prose.
-func (w *window) inCode(i int) bool { return w.listing.isCode != nil && w.listing.isCode[w.offset+i] }
-
 // mostlyCode reports whether a stretch of the window is code. Code is never weighed as a
 // rewrite: two programs for one job share their rare words and their meaning.
 func (w *window) mostlyCode(s stretch) bool {

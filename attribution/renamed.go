@@ -11,10 +11,12 @@ import (
 )
 
 const (
-	// An alignment that scores evenScore is as likely a copy as not, and each
-	// scorePerOdds more multiplies the odds by e. docs/code.md has the measurements.
-	evenScore    = 40
-	scorePerOdds = 5
+	// An alignment that scores evenScore is as likely a copy as not, and each scorePerOdds
+	// more multiplies the odds by e. Where rarity is unknown it must score blindScore,
+	// more than the usual idioms can. docs/code.md has the measurements.
+	evenScore    = 32
+	blindScore   = 64
+	scorePerOdds = 4
 	// maxFunctions bounds the claims on the code of one window.
 	maxFunctions = 12
 )
@@ -39,6 +41,8 @@ type codeCase struct {
 	tokens []code.Token
 	// open is 1 for the tokens that are still to be explained, and 0 for the rest.
 	open []float32
+	// copied is the stretches of words that follow a source word for word, and are no idiom.
+	copied []stretch
 	// common says that some of it is boilerplate.
 	common bool
 }
@@ -47,13 +51,14 @@ type codeCase struct {
 // What is copied word for word it leaves to the routes that compare words.
 func (w *window) judgeCode(ctx context.Context, f *findings) (err error) {
 	tokens, echoes := w.codeTokens()
-	if len(tokens) < evenScore {
+	if len(tokens) == 0 {
 		return nil
 	}
 	c := &codeCase{window: w, tokens: tokens, open: slices.Repeat([]float32{1}, len(tokens))}
 	if c.shapeSearch, err = w.searchShapes(ctx, tokens); err != nil {
 		return err
 	}
+	w.codeCase = c
 	if slices.Contains(echoes, true) {
 		if err := c.setPromptAside(ctx, echoes, f); err != nil {
 			return err
@@ -66,9 +71,12 @@ func (w *window) judgeCode(ctx context.Context, f *findings) (err error) {
 		}
 		best := suspects[0]
 		text, source := c.words(best), best.sourceWords()
-		if !w.convincing(c.logOdds(best)) {
+		switch {
+		case !w.convincing(c.logOdds(best)):
 			f.leads = append(f.leads, lead{doc: best.Doc, confidence: confidence.Probability(c.logOdds(best))})
-		} else if w.live(text) > 0 && source.len() > 0 && !slices.Equal(w.Keys[text.from:text.to], best.Keys[source.from:source.to]) {
+		case slices.Equal(w.Keys[text.from:text.to], best.Keys[source.from:source.to]):
+			c.copied = append(c.copied, text)
+		case w.live(text) > 0 && source.len() > 0:
 			var claimed claim
 			claimed, err = c.claimCode(ctx, suspects)
 			f.claims = append(f.claims, claimed)
@@ -149,10 +157,9 @@ func (c *codeCase) weighRarity(ctx context.Context, s *codeSuspect) (err error) 
 func (s *codeSuspect) merit() float32 { return s.Score + float32(s.Kept)/2 }
 
 func (c *codeCase) logOdds(s *codeSuspect) float64 {
-	return c.chanceAdjusted(float64(s.evidence-evenScore) / scorePerOdds)
+	return c.chanceAdjusted((float64(s.evidence) - c.byAcquaintance(blindScore, evenScore)) / scorePerOdds)
 }
 
 func (c *codeCase) words(s *codeSuspect) stretch {
 	return wordsOf(c.passage.Text, c.tokens[s.From], c.tokens[s.To-1])
 }
-

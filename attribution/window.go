@@ -55,6 +55,8 @@ type window struct {
 	// ownWords counts the words that are not the prompt's.
 	ownWords int
 	rarities map[int]*rarity
+	// codeCase is nil unless the window has code.
+	codeCase *codeCase
 }
 
 func (t *trace) openWindow(ctx context.Context, cut stretch) (*window, error) {

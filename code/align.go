@@ -24,6 +24,10 @@ const (
 	// worth only repeatWorth, so ten checks of an error count little more than one.
 	noveltyTokens = 4
 	repeatWorth   = 0.2
+	// A kept string is worth a token for every bytesPerToken beyond stockBytes, up to maxMessageWorth.
+	stockBytes      = 14
+	bytesPerToken   = 4
+	maxMessageWorth = 6
 )
 
 // Alignment pairs tokens From to To (exclusive) of a text with tokens of a source.
@@ -64,6 +68,7 @@ func Align(text []Token, worth []float32, source []Token) Alignment {
 				gain = -conflictCost
 			} else if ours.Value == theirs.Value {
 				open.Kept++
+				gain += messageWorth(ours, seen)
 			} else if ours.Shape != Name {
 				gain = -literalCost
 			}
@@ -74,6 +79,15 @@ func Align(text []Token, worth []float32, source []Token) Alignment {
 		}
 	}
 	return best
+}
+
+// messageWorth is the evidence in a string that is kept, beyond its shape. It notes the string as seen.
+func messageWorth(t Token, seen map[uint32]bool) float32 {
+	if t.Shape != String || seen[t.Value] {
+		return 0
+	}
+	seen[t.Value] = true
+	return min(maxMessageWorth, max(0, float32(t.End-t.Start-stockBytes)/bytesPerToken))
 }
 
 func gapCost(skipped, sourceSkipped int) float32 {

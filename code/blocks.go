@@ -3,14 +3,16 @@ package code
 import "strings"
 
 const (
-	// proseRun names in a row make a line prose, unless it is dense with signs.
-	proseRun = 5
+	// proseRun names in a row make a line prose, unless it has a sign every denseSpacing tokens.
+	denseSpacing = 6
+	proseRun     = 5
 	// Code has a sign (an assignment, a brace or a call) at least every signSpacing tokens.
 	signSpacing = 14
 	// A document is judged by sampleCount stretches of sampleBytes, whatever its length.
 	sampleCount = 4
 	sampleBytes = 512
-	// A stretch of a source file has sampleLines lines that end as statements do.
+	// Half the stretches of a source file have sampleLines statements, or one has sureLines.
+	sureLines   = 8
 	sampleLines = 3
 )
 
@@ -57,7 +59,7 @@ func (r *reader) endLine() {
 		}
 		longest = max(longest, run)
 	}
-	if longest >= proseRun && signs(line)*signSpacing < len(line) {
+	if longest >= proseRun && signs(line)*denseSpacing < len(line) {
 		r.tokens = r.tokens[:r.line]
 		r.endBlock()
 	}
@@ -94,7 +96,9 @@ func worthReading(text string) bool {
 	for k := range stretches {
 		// Licences and imports come first, so the samples lean to the end.
 		end := (k + 1) * len(text) / stretches
-		if statements(text[max(0, end-sampleBytes):end]) >= sampleLines {
+		if n := statements(text[max(0, end-sampleBytes):end]); n >= sureLines {
+			return true
+		} else if n >= sampleLines {
 			like++
 		}
 	}

@@ -40,6 +40,8 @@ type Ref uint64
 type Summary struct {
 	Documents int
 	Words     int64
+	// Fingerprints is how many of source code it holds, or 0 if the store cannot tell.
+	Fingerprints int64
 	// Embeddings is true if every document has vectors and the model is at hand.
 	Embeddings bool
 }

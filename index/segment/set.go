@@ -44,6 +44,7 @@ func NewSet(parts []Part, model *embedding.Model, amend func(*document.Meta)) *S
 	for i, part := range parts {
 		set.summary.Documents += part.Segment.Len()
 		set.summary.Words += part.Segment.Words()
+		set.summary.Fingerprints += int64(len(part.Segment.shapes))
 		set.summary.Embeddings = set.summary.Embeddings && part.Segment.ModelID() == model.ID()
 		if part.Deleted == nil || part.Deleted.IsEmpty() {
 			set.parts[i].Deleted = nil
