@@ -102,20 +102,20 @@ func (l *lexer) next() bool {
 
 // scan moves past whatever starts with c. The shape is 0 if that is no token.
 func (l *lexer) scan(c byte) (Shape, uint32) {
-	rest := l.text[l.at:]
+	rest, touchesDot := l.text[l.at:], l.last.Shape == '.' && int(l.last.End) == l.at
 	if size := nameSize(rest); size > 0 {
 		l.at += size
 		if '0' <= c && c <= '9' {
 			return Number, hash(rest[:size])
-		} else if shape := l.keywords[rest[:size]]; l.last.Shape == '.' {
-			return Name, ^hash(rest[:size])
-		} else if shape != 0 {
+		} else if shape := l.keywords[rest[:size]]; shape != 0 && !touchesDot {
 			return shape, 0
+		} else if l.last.Shape == '.' {
+			return Name, ^hash(rest[:size])
 		}
 		return Name, hash(rest[:size])
 	}
 	switch {
-	case c == '#' && l.last.Shape != '.', strings.HasPrefix(rest, "//"):
+	case c == '#' && !touchesDot, strings.HasPrefix(rest, "//"):
 		l.at = l.lineEnd
 	case strings.HasPrefix(rest, "/*"):
 		l.skip("/*", "*/")
