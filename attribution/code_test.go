@@ -126,7 +126,7 @@ func TestRenamedCodeIsCreditedToItsOrigin(t *testing.T) {
 	}
 	for name, text := range map[string]string{"bare": peaks, "fenced": "Try this:\n```python\n" + peaks + "\n```\nIt's quick.", "CRLF": strings.ReplaceAll(peaks, "\n", "\r\n")} {
 		result := traceCode(t, attributorOf(t, docs...), text, "")
-		if len(result.Sources) != 1 || result.Sources[0].ID != "tides.py" || result.Sources[0].CopiesTotal < 12 {
+		if len(result.Sources) != 1 || result.Sources[0].ID != "tides.py" || result.Sources[0].CopiesTotal < 12 || result.Sources[0].Evidence.CodeTokens < 150 {
 			t.Fatalf("%s: %+v", name, result)
 		}
 		m := result.Sources[0].Matches[0]

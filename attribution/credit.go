@@ -101,7 +101,7 @@ func (t *trace) byOrigin(claims []claim) (groups [][]placed) {
 // source describes one document's matches. Its copies and rare words are those of the claim that shares most.
 func (t *trace) source(ctx context.Context, matches []placed) (Source, error) {
 	var s Source
-	var points, run int
+	var points, run, tokens int
 	var shared float64
 	main := matches[0].claim
 	for _, p := range matches {
@@ -111,6 +111,7 @@ func (t *trace) source(ctx context.Context, matches []placed) (Source, error) {
 		}
 		// A claim may have lost words to an overlapping window.
 		shared += float64(p.Words) * float64(c.evidence.SharedWords) / float64(c.words())
+		tokens += p.Words * c.evidence.CodeTokens / c.words()
 		s.Confidence, run = max(s.Confidence, stated(c.confidence)), max(run, c.evidence.LongestRun)
 	}
 	s.Matches = joinPlaced(matches)
@@ -119,7 +120,7 @@ func (t *trace) source(ctx context.Context, matches []placed) (Source, error) {
 			run = max(run, m.Words)
 		}
 	}
-	s.Evidence = Evidence{run, int(math.Round(shared)), round(main.evidence.Rarity, 1), main.evidence.RareWords, round(main.evidence.Similarity, 2)}
+	s.Evidence = Evidence{run, int(math.Round(shared)), round(main.evidence.Rarity, 1), main.evidence.RareWords, round(main.evidence.Similarity, 2), tokens}
 	s.Share = round(float64(points)/float64(utf8.RuneCountInString(t.text.Raw)), 6)
 	s.CopiesTotal, s.OriginUncertain, s.Copies = main.total, main.uncertain, []Copy{}
 	metas, err := t.store.Metas(ctx, append([]corpus.Ref{main.origin}, main.copies...))

@@ -82,6 +82,8 @@ type Evidence struct {
 	RareWords []string `json:"rare_words"`
 	// Similarity is the cosine of the embeddings of the matched stretches; 0 without embeddings.
 	Similarity float64 `json:"similarity"`
+	// CodeTokens counts the tokens of source code that pair with the source's under one renaming.
+	CodeTokens int `json:"code_tokens,omitempty"`
 }
 
 // Copy is another document that holds a source's passage.

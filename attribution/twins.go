@@ -31,6 +31,7 @@ func (c *codeCase) claimCode(ctx context.Context, ranked []*codeSuspect) (claime
 	matches := cutMatch(match{NearVerbatim, c.words(s), s.sourceWords()}, c.muted)
 	s.copies = max(1, ranked[0].copies)
 	claimed.evidence, claimed.source, claimed.offset = c.evidence(&suspect{reading: s.reading}, matches), s.source(), s.Offset
+	claimed.evidence.CodeTokens = s.Paired
 	for _, m := range matches {
 		c.mute(m.text)
 		m.text = m.text.shift(c.offset)

@@ -101,6 +101,9 @@ func searched(corpus Corpus, embeddings bool) string {
 
 func why(evidence *attribution.Evidence) string {
 	sentence := fmt.Sprintf("They share %s, up to %s in a row.", counted(evidence.SharedWords, "word"), report.Count(evidence.LongestRun))
+	if evidence.CodeTokens > 0 {
+		sentence = fmt.Sprintf("%s of code are the same but for their names. %s", counted(evidence.CodeTokens, "token"), sentence)
+	}
 	if len(evidence.RareWords) > 0 {
 		sentence += " Among the rarest: " + strings.Join(evidence.RareWords, ", ") + "."
 	}

@@ -82,6 +82,9 @@ func licence(meta *document.Meta) []terminal.Span {
 func why(figures *attribution.Evidence) string {
 	reasons := []string{fmt.Sprintf("%s shared, up to %s in a row",
 		terminal.Count(figures.SharedWords, "word"), terminal.Number(figures.LongestRun))}
+	if figures.CodeTokens > 0 {
+		reasons[0] = terminal.Count(figures.CodeTokens, "token") + " of code the same but for their names; " + reasons[0]
+	}
 	if len(figures.RareWords) > 0 {
 		reasons = append(reasons, "the rarest are "+clip(strings.Join(figures.RareWords, ", ")))
 	}
