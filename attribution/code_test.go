@@ -34,10 +34,12 @@ func idioms(t *testing.T) []string {
 
 // goPackages is a few packages, as documents.
 func goPackages(t *testing.T) []document.Document {
+	t.Helper()
 	return goFiles(t, "archive", "bufio", "compress", "container", "encoding/csv", "sort", "text/tabwriter")
 }
 
 func attributorOf(t *testing.T, docs ...document.Document) *attribution.Attributor {
+	t.Helper()
 	return attribution.New(indextest.Snapshot(t, indextest.New(t, docs...)), nil)
 }
 

@@ -45,7 +45,7 @@ func (w *window) idiomCeiling(s *suspect, chain align.Chain) float64 {
 		case code.Name:
 			discount -= max(minNameWorth, worths[k])
 		}
-		for span := wordsOf(w.passage.Text, token, token); span.len() > 0; span.from++ {
+		for span := wordsOf(w.Text, token, token); span.len() > 0; span.from++ {
 			discounts[span.from] = discount
 		}
 	}

@@ -99,7 +99,7 @@ func (c *codeCase) setPromptAside(ctx context.Context, echoes []bool, f *finding
 	for i, token := range c.tokens {
 		if echoes[i] {
 			c.open[i] = 0
-			c.mute(wordsOf(c.passage.Text, token, token))
+			c.mute(wordsOf(c.Text, token, token))
 		}
 	}
 	return err
@@ -161,5 +161,5 @@ func (c *codeCase) logOdds(s *codeSuspect) float64 {
 }
 
 func (c *codeCase) words(s *codeSuspect) stretch {
-	return wordsOf(c.passage.Text, c.tokens[s.From], c.tokens[s.To-1])
+	return wordsOf(c.Text, c.tokens[s.From], c.tokens[s.To-1])
 }

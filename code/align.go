@@ -64,12 +64,13 @@ func Align(text []Token, worth []float32, source []Token) Alignment {
 				gain *= repeatWorth
 			}
 			seen[recent] = true
-			if ours.Shape == Name && !names.pair(ours.Value, theirs.Value) {
+			switch {
+			case ours.Shape == Name && !names.pair(ours.Value, theirs.Value):
 				gain = -conflictCost
-			} else if ours.Value == theirs.Value {
+			case ours.Value == theirs.Value:
 				open.Kept++
 				gain += messageWorth(ours, seen)
-			} else if ours.Shape != Name {
+			case ours.Shape != Name:
 				gain = -literalCost
 			}
 			open.To, open.SourceTo, open.Paired = i+1, i+r.shift+1, open.Paired+1
