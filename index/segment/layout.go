@@ -16,21 +16,41 @@ import (
 //
 //	plain tokens before it (3 bits) | spelling (2 bits) | gap (3 bits)
 //
-// followed by its literal spelling and literal gap, if any, each with its length.
+// followed by its literal spelling, if any, with its length. A gap that is not
+// common follows as a number: its place in rareGaps, or else their count plus its
+// length, and then its bytes.
 const (
 	asKey = iota
 	capitalised
 	upperCase
 	literalSpelling
 
-	literalGap  = 7
+	otherGap    = 7
 	maxPlainRun = 7
 
 	// blockTokens trades compression against the work to restore a short excerpt.
 	blockTokens = 2048
 )
 
-var commonGaps = [literalGap]string{" ", "", ", ", ". ", "\n", "-", "'"}
+var commonGaps = [otherGap]string{" ", "", ", ", ". ", "\n", "-", "'"}
+
+var rareGaps = [...]string{
+	` "`, `" `, `", `, `," `, `, "`, `". `, `." `, `. "`, `!" `, `?" `, `"`, ".\n\n\"", ".\"\n\n", ".\"\n\n\"", ".\n\"", ".\"\n",
+	" '", "' ", ",' ", ", '", ".\n'", "’", " “", "” ", ",” ", ".” ", " ‘", "’ ",
+	"; ", ": ", "! ", "? ", ".", ",", ":", "/", "_", "=", "--", " - ", "—", " — ", "–", " – ", "\u00a0", "% ", " $", " & ", " = ", "://",
+	" (", ") ", "), ", "). ", "(", ")", " [", "] ", " `", "` ", " ``", "`` ", " *", "* ", " **", "** ",
+	"\n\n", ".\n", ".\n\n", ",\n", ";\n", ":\n", ":\n\n", "?\n", "!\n", ")\n", " \n", ", \n", "\r\n", ".\r\n", ",\r\n", ".\r\n\r\n",
+	"  ", ".  ", "   ", "\t", "\n  ", "\n   ", "\n    ", "\n      ", "\n\n   ", ",\n   ", ".\n   ", ".\n\n   ", "\n\t", "\n- ",
+	"，", "。", "、", "：", "；", "！", "？", "：“", "。”", "？”", "！”", "「", "」", "。」\n", "。\n", "。\n\u3000", " «", "» ", ", — ",
+}
+
+var rareGapNumbers = sync.OnceValue(func() map[string]byte {
+	numbers := make(map[string]byte, len(rareGaps))
+	for number, gap := range rareGaps {
+		numbers[gap] = byte(number)
+	}
+	return numbers
+})
 
 // A block is a checkpoint from which text can be restored.
 type block struct {
@@ -115,7 +135,7 @@ func (w *layoutWriter) add(spelling byte, word, gap string) {
 		return
 	}
 	var code byte
-	for code < literalGap && commonGaps[code] != gap {
+	for code < otherGap && commonGaps[code] != gap {
 		code++
 	}
 	w.data = append(w.data, w.plain<<5|spelling<<3|code)
@@ -123,8 +143,13 @@ func (w *layoutWriter) add(spelling byte, word, gap string) {
 	if spelling == literalSpelling {
 		w.data = appendString(w.data, word)
 	}
-	if code == literalGap {
-		w.data = appendString(w.data, gap)
+	if code < otherGap {
+		return
+	}
+	if number, known := rareGapNumbers()[gap]; known {
+		w.data = append(w.data, number)
+	} else {
+		w.data = append(binary.AppendUvarint(w.data, uint64(len(rareGaps)+len(gap))), gap...)
 	}
 }
 
@@ -233,9 +258,13 @@ func appendToken(text, layout []byte, key string) (longer, rest []byte, gapSize 
 	default:
 		text = appendSpelled(text, key, spelling)
 	}
-	if code == literalGap {
-		literal, rest = cutString(rest)
-		return append(text, literal...), rest, len(literal)
+	if code < otherGap {
+		return append(text, commonGaps[code]...), rest, len(commonGaps[code])
 	}
-	return append(text, commonGaps[code]...), rest, len(commonGaps[code])
+	number, n := binary.Uvarint(rest)
+	if rest = rest[n:]; number < uint64(len(rareGaps)) {
+		return append(text, rareGaps[number]...), rest, len(rareGaps[number])
+	}
+	gapSize = int(number) - len(rareGaps)
+	return append(text, rest[:gapSize]...), rest[gapSize:], gapSize
 }
