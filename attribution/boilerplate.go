@@ -52,20 +52,34 @@ func (a *Attributor) holders(ctx context.Context, keys []string, phrases []stret
 }
 
 // heldWidely returns the stretches, within one, that manyHolders documents hold.
-func (a *Attributor) heldWidely(ctx context.Context, keys []string, within stretch) (wide []stretch, err error) {
-	phrases := tiles(within)
-	holders, err := a.holders(ctx, keys, phrases, 0)
-	for k, h := range holders {
-		if h.Total < manyHolders {
-			continue
+func (a *Attributor) heldWidely(ctx context.Context, keys []string, within stretch) ([]stretch, error) {
+	outside := slices.Repeat([]bool{true}, within.to)
+	probe := func(phrases []stretch) error {
+		holders, err := a.holders(ctx, keys, phrases, 0)
+		for k, h := range holders {
+			if h.Total >= manyHolders {
+				clear(outside[phrases[k].from:phrases[k].to])
+			}
 		}
-		if last := len(wide) - 1; last >= 0 && wide[last].to >= phrases[k].from {
-			wide[last].to = phrases[k].to
-		} else {
-			wide = append(wide, phrases[k])
+		return err
+	}
+	if err := probe(tiles(within)); err != nil {
+		return nil, err
+	}
+	// The true ends lie within half a phrase of where the tiles put them.
+	var ends []stretch
+	for _, s := range freeStretches(outside, within) {
+		for step := 1; step <= corpus.PhraseWords/2; step++ {
+			if from := s.from - step; from >= within.from {
+				ends = append(ends, stretch{from, from + corpus.PhraseWords})
+			}
+			if to := s.to + step; to <= within.to {
+				ends = append(ends, stretch{to - corpus.PhraseWords, to})
+			}
 		}
 	}
-	return wide, err
+	err := probe(ends)
+	return freeStretches(outside, within), err
 }
 
 // isBoilerplate judges a widely held passage: it is a small part of many documents

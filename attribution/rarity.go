@@ -2,11 +2,8 @@ package attribution
 
 import (
 	"math"
-	"unicode/utf8"
 
 	"provd/corpus"
-	"provd/embedding"
-	"provd/words"
 )
 
 const (
@@ -15,24 +12,6 @@ const (
 	// maxBits caps a word's surprisal, so that one odd token decides nothing.
 	maxBits = 20
 )
-
-// prior guesses how often a word occurs without a corpus: by Zipf's law from its
-// rank in English if the model knows it, and otherwise from its length.
-func prior(model *embedding.Model, key string) float32 {
-	if words.Unspaced(key) {
-		return 1.0 / 400
-	}
-	if model != nil {
-		if rank := model.Rank(key); rank > 0 {
-			return 0.1 / float32(rank+2) / (1 + float32(rank)/8000)
-		}
-	}
-	letters := utf8.RuneCountInString(key)
-	if model != nil && letters == len(key) {
-		letters += 3 // not a common English word, but it may be common in its own language
-	}
-	return float32(math.Exp2(-min(17, 4.5+1.5*float64(letters))))
-}
 
 // rarity is how surprising each word of a window is, for someone who knows the
 // corpus except for the passage under suspicion.

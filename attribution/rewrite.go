@@ -39,7 +39,7 @@ func (w *window) orderChains(r *reading) []align.Chain {
 func (w *window) rewriteFigures(s *suspect, pairings []pairing, suspects []*suspect) *confidence.Figures {
 	part := spanOf(pairings)
 	f := w.figures(w.live(part))
-	f[confidence.LogSource] = logOf(float32(s.DocWords))
+	f[confidence.LogSource] = logOf(float32(min(s.DocWords, longSourceWords)))
 	f[confidence.OrderRate] = ratio(orderBits(s.chains, part), float32(w.live(part)))
 	f[confidence.StepRate] = stepRate(pairings, len(s.sentences()))
 	w.wordFigures(f, s, part)
@@ -49,6 +49,9 @@ func (w *window) rewriteFigures(s *suspect, pairings []pairing, suspects []*susp
 	}
 	return f
 }
+
+// longSourceWords is where more length stops mattering, since only a part of a long source is read.
+const longSourceWords = 3000
 
 // figures starts the figures of a hypothesis about so many words.
 func (w *window) figures(words int) *confidence.Figures {

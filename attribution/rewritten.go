@@ -43,7 +43,8 @@ func (w *window) markSentences(s *suspect, taken []bool, copies []match) (matche
 				sources[k], marked[k] = nearest, true
 			}
 		}
-		marked[k] = marked[k] || len(copies) == 0 && p == best
+		// What a copy has already used is not the source of the sentence beside it as well.
+		marked[k] = marked[k] && !usedByCopy(sources[k], copies) || len(copies) == 0 && p == best
 	}
 	for k, p := range pairings {
 		after := slices.Contains(marked[max(0, k-2):k], true) || slices.ContainsFunc(copies, func(m match) bool { return abs(m.text.to-p.from) <= p.len() })
@@ -58,6 +59,13 @@ func (w *window) markSentences(s *suspect, taken []bool, copies []match) (matche
 		}
 	}
 	return matches
+}
+
+func usedByCopy(source stretch, copies []match) bool {
+	const nearlyAll = 0.8
+	return slices.ContainsFunc(copies, func(m match) bool {
+		return float64(min(source.to, m.source.to)-max(source.from, m.source.from)) >= nearlyAll*float64(source.len())
+	})
 }
 
 func abs(n int) int { return max(n, -n) }

@@ -17,7 +17,7 @@ const (
 	rewriteShare = 0.6
 	// minRewriteWords is the shortest text that can show a rewrite, and minPartWords the shortest part of a longer one.
 	minRewriteWords = 8
-	minPartWords    = 16
+	minPartWords    = 24
 	// A part is weighed besides the whole if it is at most this much of it.
 	maxPartShare = 0.8
 	// ruledOut is the log-odds of what was not weighed.

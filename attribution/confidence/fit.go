@@ -1,6 +1,7 @@
 package confidence
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -42,15 +43,18 @@ func Fit(examples []Example, figures []Figure) Model {
 	return model
 }
 
-// Calibrated shifts a model's odds so that, of the examples that it finds more
-// likely right than wrong, as many are right as it expects.
-func (m Model) Calibrated(examples []Example) Model {
+// Calibrated shifts a model's odds so that, of the doubtful claims that it would
+// make, as many are right as it expects. Each group holds one text's hypotheses,
+// of which the likeliest is the claim.
+func (m Model) Calibrated(groups [][]Example) Model {
+	const certain, rounds = 3, 20
 	var shift float64
-	for range 20 {
+	for range rounds {
 		var s slope
-		for i := range examples {
-			if odds := m.LogOdds(&examples[i].Figures); odds > 0 {
-				s = s.plus(slopeAt(odds+shift, examples[i].Right))
+		for _, group := range groups {
+			best := slices.MaxFunc(group, func(a, b Example) int { return cmp.Compare(m.LogOdds(&a.Figures), m.LogOdds(&b.Figures)) })
+			if odds := m.LogOdds(&best.Figures) + shift; odds > 0 && odds < certain {
+				s = s.plus(slopeAt(odds, best.Right))
 			}
 		}
 		change, _ := s.step(-1, 1)

@@ -20,7 +20,8 @@ const tinyDocs = 3
 // example is a labelled hypothesis.
 type example struct {
 	confidence.Example
-	query, set, doc  string
+	query, set       string
+	doc              int
 	copy, embeddings bool
 }
 
@@ -74,7 +75,7 @@ func (g *gatherer) observe(ctx context.Context, l *library, q *query, embeddings
 		_, n := segment.Unref(h.Doc)
 		if right, useful := q.label(h, slices.ContainsFunc(q.Sources, func(id string) bool { return l.byID[id] == n })); useful {
 			examples = append(examples, example{
-				Example: confidence.Example{Figures: h.Figures, Right: right}, query: q.ID, set: q.Set, doc: l.docs[n].ID,
+				Example: confidence.Example{Figures: h.Figures, Right: right}, query: q.ID, set: q.Set, doc: n,
 				copy: h.Copy, embeddings: h.Embeddings,
 			})
 		}
@@ -96,9 +97,9 @@ func (g *gatherer) gatherAll(ctx context.Context, libraries []*library, queries 
 	}
 	g.primary = len(g.examples)
 	// In a tiny corpus, a text with no source gets the document that is most like it.
-	nearest := map[string]string{}
+	nearest := map[string]document.Document{}
 	for _, e := range slices.Backward(g.examples) {
-		nearest[e.query], nearest[e.query+" clipped"] = e.doc, e.doc
+		nearest[e.query], nearest[e.query+" clipped"] = all.docs[e.doc], all.docs[e.doc]
 	}
 	for _, l := range libraries[1:] {
 		if err := g.gather(ctx, l.answerable(queries), in(l)); err != nil {
@@ -114,66 +115,22 @@ func (g *gatherer) gatherAll(ctx context.Context, libraries []*library, queries 
 		return err
 	}
 	defer books.close()
-	if err := g.gather(ctx, sample(queries, random), in(books)); err != nil {
+	if err := g.gather(ctx, sample(books.answerable(queries), random), in(books)); err != nil {
 		return err
 	}
-	few := sample(slices.Concat(queries, sample(shorten(queries, random), random), sample(trim(queries, random), random), clips), random)
+	few := sample(slices.Concat(queries, shorten(queries, random), surround(queries, random), sample(trim(queries, random), random), clips), random)
 	return g.gather(ctx, few, func(q *query, use func(*library) error) error {
-		ids := q.Sources
-		if len(ids) == 0 {
-			ids = []string{nearest[q.ID]}
+		from := all
+		if q.size()%3 == 0 && len(books.answerable([]query{*q})) > 0 {
+			from = books
 		}
-		tiny, err := newLibrary(all.few(ids, len(q.Text)), all.model)
+		tiny, err := from.few(q, nearest[q.ID])
 		if err != nil {
 			return err
 		}
 		defer tiny.close()
 		return use(tiny)
 	})
-}
-
-// few returns the named documents, made up to three with short ones that the seed picks.
-func (l *library) few(ids []string, seed int) (docs []document.Document) {
-	const shortBytes = 20_000
-	for _, id := range ids {
-		docs = append(docs, l.docs[l.byID[id]])
-	}
-	random := rand.New(rand.NewPCG(2, uint64(seed)))
-	for tries := 0; len(docs) < tinyDocs && tries < len(l.docs); tries++ {
-		if doc := l.docs[random.IntN(len(l.docs))]; len(doc.Text) < shortBytes && !slices.Contains(ids, doc.ID) {
-			docs = append(docs, doc)
-		}
-	}
-	return docs
-}
-
-func sample(queries []query, random *rand.Rand) []query {
-	return slices.DeleteFunc(slices.Clone(queries), func(query) bool { return random.IntN(2) > 0 })
-}
-
-// bind joins the short documents, shuffled, into books. Without these the models
-// would learn that a rewrite's source is short, and miss one in a long work.
-func (l *library) bind(random *rand.Rand) (*library, error) {
-	const shortBytes, bookBytes = 10_000, 60_000
-	var docs []document.Document
-	byID, book := map[string]int{}, -1
-	for _, i := range random.Perm(len(l.docs)) {
-		doc := l.docs[i]
-		if len(doc.Text) < shortBytes && book >= 0 && len(docs[book].Text) < bookBytes {
-			docs[book].Text += "\n\n" + doc.Text
-			byID[doc.ID] = book
-			continue
-		}
-		if len(doc.Text) < shortBytes {
-			book = len(docs)
-		}
-		byID[doc.ID], docs = len(docs), append(docs, doc)
-	}
-	books, err := newLibrary(docs, l.model)
-	if err == nil {
-		books.byID = byID
-	}
-	return books, err
 }
 
 // fit fits all models, leaving out one data set's rewrite examples and some figures.
@@ -194,22 +151,26 @@ func (g *gatherer) fit(withoutSet string, without ...confidence.Figure) *confide
 	except := func(without ...confidence.Figure) []confidence.Figure {
 		return slices.DeleteFunc(confidence.RewriteFigures(), func(f confidence.Figure) bool { return slices.Contains(without, f) })
 	}
-	leaders := g.leaders(withoutSet)
+	asGiven := g.asGiven(withoutSet)
 	return &confidence.Models{
 		Copy:           confidence.Fit(copies, confidence.CopyFigures()),
-		Rewrite:        confidence.Fit(semantic, except(without...)).Calibrated(leaders),
-		LexicalRewrite: confidence.Fit(lexical, except(append(without, confidence.Synonymy)...)).Calibrated(leaders),
+		Rewrite:        confidence.Fit(semantic, except(without...)).Calibrated(asGiven),
+		LexicalRewrite: confidence.Fit(lexical, except(append(without, confidence.Synonymy)...)).Calibrated(asGiven),
 	}
 }
 
-// leaders returns, for each query as given, the hypothesis that the whole of it rewrites
-// its strongest candidate. The variations are harder than real texts, so they would set the odds too low.
-func (g *gatherer) leaders(withoutSet string) (leaders []confidence.Example) {
+// asGiven groups by query the rewrite hypotheses for the queries and corpus as
+// given. The variations mix right and wrong in other proportions than real texts do.
+func (g *gatherer) asGiven(withoutSet string) (groups [][]confidence.Example) {
 	var last string
 	for _, e := range g.examples[:g.primary] {
-		if !e.copy && e.query != last && e.set != withoutSet {
-			leaders, last = append(leaders, e.Example), e.query
+		if e.copy || e.set == withoutSet {
+			continue
 		}
+		if e.query != last || groups == nil {
+			groups, last = append(groups, nil), e.query
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], e.Example)
 	}
-	return leaders
+	return groups
 }

@@ -42,11 +42,7 @@ func run(ctx context.Context, queriesPath string, corpora []string, out, measure
 	}
 	var libraries []*library
 	for _, path := range corpora {
-		docs, err := readDocuments(ctx, path)
-		if err != nil {
-			return err
-		}
-		l, err := newLibrary(docs, model)
+		l, err := readLibrary(ctx, path, model)
 		if err != nil {
 			return err
 		}

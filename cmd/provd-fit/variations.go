@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/rand/v2"
+	"slices"
 	"unicode/utf8"
 
 	"provd/words"
@@ -88,4 +89,8 @@ func trim(queries []query, random *rand.Rand) (trimmed []query) {
 		}
 	}
 	return trimmed
+}
+
+func sample(queries []query, random *rand.Rand) []query {
+	return slices.DeleteFunc(slices.Clone(queries), func(query) bool { return random.IntN(2) > 0 })
 }
