@@ -1,7 +1,6 @@
 package embedding
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,20 +9,18 @@ import (
 	"net/http"
 	"os"
 	"slices"
-	"strconv"
-	"syscall"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 )
 
 const (
 	requestTimeout = 2 * time.Minute
-	// A failed request is repeated after a pause that doubles from firstPause, for
+	// A refused request is repeated after a pause that doubles from firstPause, for
 	// about 13 seconds in all, or after as long as the server asks, up to maxPause.
-	attempts   = 8
+	retries    = 7
 	firstPause = 100 * time.Millisecond
 	maxPause   = time.Minute
-	// refusedAttempts is for a port on which nothing listens.
-	refusedAttempts = 4
 	// maxReplyBytes is many times a full reply from the widest model.
 	maxReplyBytes = 64 << 20
 	// minTextBytes is too short for any model to refuse it for its length.
@@ -32,9 +29,8 @@ const (
 
 // refusal is a reply other than success.
 type refusal struct {
-	status     int
-	body       string
-	retryAfter time.Duration
+	status int
+	body   string
 }
 
 func (r *refusal) Error() string {
@@ -45,10 +41,6 @@ func (r *refusal) Error() string {
 	return message
 }
 
-func (r *refusal) passing() bool {
-	return r.status >= http.StatusInternalServerError || r.status == http.StatusTooManyRequests || r.status == http.StatusRequestTimeout
-}
-
 func (r *refusal) mayBeSize() bool {
 	return r.status == http.StatusBadRequest || r.status == http.StatusRequestEntityTooLarge || r.status == http.StatusUnprocessableEntity
 }
@@ -56,7 +48,7 @@ func (r *refusal) mayBeSize() bool {
 // ask returns the server's own vectors. Servers do not tell their limits, so a
 // request that is refused is halved: first its texts in number, then its one text.
 func (s *Server) ask(ctx context.Context, texts []string) ([][]float32, error) {
-	body, err := s.persist(ctx, texts)
+	body, err := s.post(ctx, texts)
 	if refused, ok := errors.AsType[*refusal](err); ok && refused.mayBeSize() {
 		if half := len(texts) / 2; half > 0 {
 			first, err := s.ask(ctx, texts[:half])
@@ -94,34 +86,34 @@ func (s *Server) ask(ctx context.Context, texts []string) ([][]float32, error) {
 	return vectors, nil
 }
 
-// persist repeats a request while its failure may pass.
-func (s *Server) persist(ctx context.Context, texts []string) ([]byte, error) {
-	for attempt := 1; ; attempt++ {
-		body, err := s.post(ctx, texts)
-		pause := firstPause << (attempt - 1)
-		refused, answered := errors.AsType[*refusal](err)
-		if err == nil || attempt == attempts || answered && !refused.passing() ||
-			attempt >= refusedAttempts && errors.Is(err, syscall.ECONNREFUSED) {
-			return body, err
+// newClient repeats a request while its failure may pass.
+func newClient() *retryablehttp.Client {
+	client := retryablehttp.NewClient()
+	client.HTTPClient.Timeout = requestTimeout
+	// Texts go to the server that was named, and to no other.
+	client.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	client.Logger, client.ErrorHandler = nil, retryablehttp.PassthroughErrorHandler
+	client.RetryMax, client.RetryWaitMin, client.RetryWaitMax = retries, firstPause, maxPause
+	client.Backoff = func(first, longest time.Duration, try int, response *http.Response) time.Duration {
+		if response == nil {
+			return first // mostly nothing listens, which the user should hear of soon
 		}
-		if answered {
-			pause = min(max(pause, refused.retryAfter), maxPause)
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(pause):
-		}
+		return min(longest, retryablehttp.DefaultBackoff(first, longest, try, response))
 	}
+	client.CheckRetry = func(ctx context.Context, response *http.Response, err error) (bool, error) {
+		if err == nil && response.StatusCode == http.StatusRequestTimeout {
+			return true, nil
+		}
+		return retryablehttp.DefaultRetryPolicy(ctx, response, err)
+	}
+	return client
 }
 
 func (s *Server) post(ctx context.Context, texts []string) ([]byte, error) {
-	select {
-	case s.requests <- struct{}{}:
-		defer func() { <-s.requests }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := s.requests.Acquire(ctx, 1); err != nil {
+		return nil, err
 	}
+	defer s.requests.Release(1)
 	body, err := json.Marshal(struct {
 		Model string   `json:"model,omitempty"`
 		Input []string `json:"input"`
@@ -129,7 +121,7 @@ func (s *Server) post(ctx context.Context, texts []string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.endpoint, bytes.NewReader(body))
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, s.endpoint, body)
 	if err != nil {
 		return nil, err
 	}
@@ -137,16 +129,23 @@ func (s *Server) post(ctx context.Context, texts []string) ([]byte, error) {
 	if key := os.Getenv(KeyVariable); key != "" {
 		request.Header.Set("Authorization", "Bearer "+key)
 	}
+	// Reading in the handler has a reply that breaks off asked for again.
+	var reply []byte
+	request.SetResponseHandler(func(response *http.Response) (err error) {
+		reply, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
+		return err
+	})
 	response, err := s.client.Do(request)
+	if response != nil {
+		defer response.Body.Close()
+	}
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes))
 	if response.StatusCode != http.StatusOK {
 		const shown = 200
-		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		return nil, &refusal{response.StatusCode, cutText(string(body), shown), time.Duration(seconds) * time.Second}
+		unread, _ := io.ReadAll(io.LimitReader(response.Body, shown)) // the status says enough without it
+		return nil, &refusal{response.StatusCode, cutText(string(append(reply, unread...)), shown)}
 	}
-	return body, err
+	return reply, nil
 }

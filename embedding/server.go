@@ -5,13 +5,14 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 )
 
 // KeyVariable names the environment variable with the API key of a Server.
@@ -35,8 +36,8 @@ func IsURL(name string) bool {
 // Server is a model behind an OpenAI-compatible embeddings endpoint. It is safe for concurrent use.
 type Server struct {
 	name, endpoint, model string
-	client                *http.Client
-	requests              chan struct{}
+	client                *retryablehttp.Client
+	requests              *semaphore.Weighted
 	// id is the Code of the first probe in hex, since a server tells nothing sure of its model.
 	id string
 
@@ -52,12 +53,10 @@ func newServer(name string) (*Server, error) {
 		return nil, fmt.Errorf("give the model's URL as http://HOST:PORT/v1?model=NAME, and any key in %s", KeyVariable)
 	}
 	query := u.Query()
-	s := &Server{name: name, model: query.Get("model"), requests: make(chan struct{}, parallelRequests)}
+	s := &Server{name: name, model: query.Get("model"), client: newClient(), requests: semaphore.NewWeighted(parallelRequests)}
 	query.Del("model")
 	u.RawQuery, u.Path = query.Encode(), strings.TrimSuffix(strings.TrimSuffix(u.Path, "/"), "/embeddings")+"/embeddings"
 	s.endpoint = u.String()
-	// Texts go to the server that was named, and to no other.
-	s.client = &http.Client{Timeout: requestTimeout, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return s, nil
 }
 
