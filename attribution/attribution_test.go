@@ -175,6 +175,26 @@ func TestBoilerplateIsCommon(t *testing.T) {
 	})
 }
 
+func TestAClauseOfAStandardLicenceIsCommon(t *testing.T) {
+	const clause = "whether in an action of contract, tort or otherwise, arising from, out of or in connection with the Software or the use or other dealings in the Software."
+	const disclaimer = "In no event shall the authors or copyright holders be liable for any claim, damages or other liability, " + clause
+	inCorpus(t, []document.Document{doc("project", filler(1, 100)+disclaimer), doc("other", filler(2, 100))}, func(t tracer) {
+		t.expect(attribution.Request{Text: disclaimer}, attribution.Common)
+		t.expect(attribution.Request{Text: clause}, attribution.Common)
+	})
+}
+
+func TestEveryRoundOfALoopIsCredited(t *testing.T) {
+	sentence := filler(3, 30)
+	inCorpus(t, []document.Document{doc("work", filler(1, 100)+sentence+filler(2, 100)), doc("other", filler(4, 100))}, func(t tracer) {
+		for _, rounds := range []int{2, 300} {
+			if result := t.expect(attribution.Request{Text: strings.Repeat(sentence, rounds)}, attribution.Verbatim, "work"); result.Coverage < 0.95 {
+				t.Errorf("%d rounds: coverage %v", rounds, result.Coverage)
+			}
+		}
+	})
+}
+
 func TestAMuchCopiedWorkKeepsItsCredit(t *testing.T) {
 	var docs []document.Document
 	for i := range 50 {

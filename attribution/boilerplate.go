@@ -51,9 +51,9 @@ func (a *Attributor) holders(ctx context.Context, keys []string, phrases []stret
 	return a.store.Holders(ctx, wanted, corpus.HolderOptions{Limit: limit})
 }
 
-// heldWidely returns the stretches, within one, that manyHolders documents hold.
-func (a *Attributor) heldWidely(ctx context.Context, keys []string, within stretch) ([]stretch, error) {
-	outside := slices.Repeat([]bool{true}, within.to)
+// heldWidely returns the stretches of some words that manyHolders documents hold.
+func (a *Attributor) heldWidely(ctx context.Context, keys []string) ([]stretch, error) {
+	within, outside := stretch{0, len(keys)}, slices.Repeat([]bool{true}, len(keys))
 	probe := func(phrases []stretch) error {
 		holders, err := a.holders(ctx, keys, phrases, 0)
 		for k, h := range holders {
@@ -138,29 +138,46 @@ func (a *Attributor) isCopied(ctx context.Context, holder corpus.Holder, by int)
 
 // muteBoilerplate mutes the words that copy boilerplate, and reports whether there were any.
 func (w *window) muteBoilerplate(ctx context.Context, suspects []*suspect) (muted bool, err error) {
+	// Many suspects may hold the same passage, and a widely held one is slow to judge.
+	judged := map[uint64][]stretch{}
 	for _, s := range suspects {
 		for _, c := range s.copyChains {
 			if w.live(textStretch(c.Chain)) < corpus.PhraseWords || !w.mayBeWide(textStretch(c.Chain)) {
 				continue
 			}
-			wide, err := w.heldWidely(ctx, s.Keys, sourceStretch(c.Chain))
-			if err != nil {
-				return false, err
-			}
-			for _, source := range wide {
-				boilerplate, err := w.isBoilerplate(ctx, s.Keys[source.from:source.to])
-				if err != nil {
+			source := sourceStretch(c.Chain)
+			keys := s.Keys[source.from:source.to]
+			found, known := judged[hashWords(keys)]
+			if !known {
+				if found, err = w.boilerplateIn(ctx, keys); err != nil {
 					return false, err
 				}
-				for _, link := range c.Links {
-					if boilerplate && int(link.Source) >= source.from && int(link.Source) < source.to {
-						w.muted[link.At], muted = true, true
-					}
+				judged[hashWords(keys)] = found
+			}
+			for _, link := range c.Links {
+				if at := int(link.Source) - source.from; slices.ContainsFunc(found, func(b stretch) bool { return b.from <= at && at < b.to }) {
+					w.muted[link.At], muted = true, true
 				}
 			}
 		}
 	}
 	return muted, nil
+}
+
+// boilerplateIn returns the stretches of some words that the corpus shows to be boilerplate.
+func (a *Attributor) boilerplateIn(ctx context.Context, keys []string) (found []stretch, err error) {
+	wide, err := a.heldWidely(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range wide {
+		if boilerplate, err := a.isBoilerplate(ctx, keys[s.from:s.to]); err != nil {
+			return nil, err
+		} else if boilerplate {
+			found = append(found, s)
+		}
+	}
+	return found, nil
 }
 
 // mayBeWide reports whether a stretch has three frequent 4-grams in a row, as boilerplate does.
@@ -184,20 +201,12 @@ func (a *Attributor) Boilerplate(ctx context.Context, text string) (bool, error)
 	if isLicenceClause(keys) {
 		return true, nil
 	}
-	stretches := slices.Concat(stockStretches(keys), licenceStretches(keys))
-	wide, err := a.heldWidely(ctx, keys, stretch{0, len(keys)})
+	found, err := a.boilerplateIn(ctx, keys)
 	if err != nil {
 		return false, err
 	}
-	for _, s := range wide {
-		if boilerplate, err := a.isBoilerplate(ctx, keys[s.from:s.to]); err != nil {
-			return false, err
-		} else if boilerplate {
-			stretches = append(stretches, s)
-		}
-	}
 	common := make([]bool, len(keys))
-	for _, s := range stretches {
+	for _, s := range slices.Concat(found, stockStretches(keys), licenceStretches(keys)) {
 		for i := s.from; i < s.to; i++ {
 			common[i] = true
 		}

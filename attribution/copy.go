@@ -72,13 +72,13 @@ func longest(runs [][]align.Link) []align.Link {
 // copyFigures measures how surprising a chain is: each word given the linked
 // words before it, less the cost of the edits. Names and numbers are counted
 // apart, since titles and lists of facts are long and rare without being copied.
-func (w *window) copyFigures(r *reading, chain align.Chain) *confidence.Figures {
-	rarity := w.rarity(r.copies)
+func (w *window) copyFigures(s *suspect, chain align.Chain) *confidence.Figures {
+	r, rarity, again := s.reading, w.rarity(s.copies), w.copiedAgain(s, chain)
 	var prose, fresh, names, edits float32
 	var run int
 	elsewhere := make([]bool, w.terms.TermCount)
 	for i, term := range w.terms.Terms {
-		elsewhere[term] = elsewhere[term] || w.hinted[i] || i < int(chain.First().At) || i > int(chain.Last().At)
+		elsewhere[term] = elsewhere[term] || w.hinted[i] || !again[i] && (i < int(chain.First().At) || i > int(chain.Last().At))
 	}
 	for k, link := range chain.Links {
 		if k > 0 {
@@ -90,7 +90,7 @@ func (w *window) copyFigures(r *reading, chain align.Chain) *confidence.Figures 
 		i := int(link.At)
 		bits := min(rarity.bits[i][min(run, corpus.MaxGram-1)], maxCopyWordBits)
 		switch {
-		case w.repeats(i) || w.numbersItem(i):
+		case w.repeats(i, again) || w.numbersItem(i):
 		case r.isName(int(link.Source)) && w.isName(i):
 			names += bits
 		case elsewhere[w.terms.Terms[i]]:
@@ -99,7 +99,7 @@ func (w *window) copyFigures(r *reading, chain align.Chain) *confidence.Figures 
 			prose, fresh = prose+bits, fresh+bits
 		}
 	}
-	f := w.figures(len(chain.Links))
+	f := w.figures(min(len(chain.Links)+count(again), w.ownWords))
 	f[confidence.CopyBits], f[confidence.FreshBits] = prose+nameDiscount*names-edits, fresh-edits
 	f[confidence.LongestRun] = float32(len(longest(r.pair.Runs(chain.Links))))
 	return f
@@ -115,11 +115,31 @@ const (
 	repeatReach = 48
 )
 
+// loopWords is the length from which a repeated copy is a model going round in a loop, and not a topic's phrase.
+const loopWords = 16
+
+// copiedAgain marks the words of the other chains that copy the same passage as one.
+// Each round of a loop is weighed as if it stood alone.
+func (w *window) copiedAgain(s *suspect, chain align.Chain) []bool {
+	again, source := make([]bool, len(w.Keys)), sourceStretch(chain)
+	if len(chain.Links) < loopWords {
+		return again
+	}
+	for _, other := range s.copyChains {
+		if other.First() != chain.First() && (source.holds(sourceStretch(other.Chain)) || sourceStretch(other.Chain).holds(source)) {
+			for i := other.First().At; i <= other.Last().At; i++ {
+				again[i] = true
+			}
+		}
+	}
+	return again
+}
+
 // repeats reports whether word i ends three words that the text has just had, which is no new evidence.
-func (w *window) repeats(i int) bool {
+func (w *window) repeats(i int, ignored []bool) bool {
 	terms := w.terms.Terms
 	for j := max(2, i-repeatReach); j < i; j++ {
-		if terms[j] == terms[i] && terms[j-1] == terms[i-1] && terms[j-2] == terms[i-2] {
+		if terms[j] == terms[i] && terms[j-1] == terms[i-1] && terms[j-2] == terms[i-2] && !ignored[j] {
 			return true
 		}
 	}

@@ -29,7 +29,7 @@ type lead struct {
 // judge explains the window greedily: the best-supported document takes the words
 // that it explains, and the others are weighed again on what is left.
 func (w *window) judge(ctx context.Context) (f findings, err error) {
-	for _, s := range slices.Concat(stockStretches(w.Keys), licenceStretches(w.Keys)) {
+	for _, s := range slices.Concat(stockStretches(w.Keys), w.licences()) {
 		f.common = f.common || !slices.ContainsFunc(w.frequencies[s.from:s.from+minStockWords-2], func(n corpus.Frequency) bool { return n[2] == 0 })
 		w.mute(s)
 	}

@@ -62,10 +62,7 @@ func (w *window) markSentences(s *suspect, taken []bool, copies []match) (matche
 }
 
 func usedByCopy(source stretch, copies []match) bool {
-	const nearlyAll = 0.8
-	return slices.ContainsFunc(copies, func(m match) bool {
-		return float64(min(source.to, m.source.to)-max(source.from, m.source.from)) >= nearlyAll*float64(source.len())
-	})
+	return slices.ContainsFunc(copies, func(m match) bool { return m.source.holds(source) })
 }
 
 func abs(n int) int { return max(n, -n) }

@@ -69,7 +69,7 @@ func (w *window) weigh(ctx context.Context) ([]*suspect, error) {
 			return nil, err
 		}
 		for k, c := range s.copyChains {
-			s.copyChains[k].logOdds = w.consult(&w.method.Models.Copy, s, textStretch(c.Chain), w.copyFigures(s.reading, c.Chain))
+			s.copyChains[k].logOdds = w.consult(&w.method.Models.Copy, s, textStretch(c.Chain), w.copyFigures(s, c.Chain))
 			s.copyChains[k].logOdds = min(s.copyChains[k].logOdds, w.idiomCeiling(s, c.Chain))
 		}
 		if asRewrite {

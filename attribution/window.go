@@ -26,6 +26,12 @@ func (s stretch) join(other stretch) stretch {
 	return stretch{min(s.from, other.from), max(s.to, other.to)}
 }
 
+// holds reports whether nearly all of another stretch lies within this one.
+func (s stretch) holds(other stretch) bool {
+	const nearlyAll = 0.8
+	return float64(min(s.to, other.to)-max(s.from, other.from)) >= nearlyAll*float64(other.len())
+}
+
 func cutWindows(text *words.Text) []stretch {
 	n := len(text.Keys)
 	cuts := make([]stretch, (n+windowWords-1)/windowWords)

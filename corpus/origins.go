@@ -24,13 +24,13 @@ func LikeliestOrigins[P any](holdings []Holding[P], limit int) []Holding[P] {
 		return holdings
 	}
 	// An undated document wraps round to the end.
-	earliest := func(h *Holding[P]) int64 {
+	earliest := func(h Holding[P]) int64 {
 		if h.Background {
 			return -1
 		}
 		return int64(h.Date - 1)
 	}
-	shortest := func(h *Holding[P]) int64 { return int64(h.DocWords) }
+	shortest := func(h Holding[P]) int64 { return int64(h.DocWords) }
 	early := limit - limit/2
 	moveToFront(holdings, early, earliest, shortest)
 	moveToFront(holdings[early:], limit-early, shortest, earliest)
@@ -38,12 +38,15 @@ func LikeliestOrigins[P any](holdings []Holding[P], limit int) []Holding[P] {
 }
 
 // moveToFront puts the n least holdings first, in order, without sorting the rest.
-func moveToFront[P any](holdings []Holding[P], n int, first, second func(*Holding[P]) int64) {
+func moveToFront[P any](holdings []Holding[P], n int, first, second func(Holding[P]) int64) {
 	if n == 0 {
 		return
 	}
 	compare := func(a, b Holding[P]) int {
-		return cmp.Or(cmp.Compare(first(&a), first(&b)), cmp.Compare(second(&a), second(&b)), cmp.Compare(a.Doc, b.Doc))
+		if order := cmp.Compare(first(a), first(b)); order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(second(a), second(b)), cmp.Compare(a.Doc, b.Doc))
 	}
 	slices.SortFunc(holdings[:n], compare)
 	for i := n; i < len(holdings); i++ {

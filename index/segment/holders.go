@@ -14,17 +14,55 @@ func (p Part) holdings(w *workspace, keys []string) iter.Seq2[int, []uint32] {
 		s := p.Segment
 		w.phrase.encode(&s.vocabulary, keys)
 		w.positions = slices.AppendSeq(w.positions[:0], s.occurrences(&w.phrase))
-		slices.Sort(w.positions)
-		for rest := w.positions; len(rest) > 0; {
-			doc := s.docAt(rest[0])
-			n, _ := slices.BinarySearch(rest, s.docPositions[doc+1])
-			n = max(n, 1) // ends the loop even on a damaged table
+		w.sortPositions()
+		for doc, rest := 0, w.positions; len(rest) > 0; {
+			doc = s.docAfter(doc, rest[0])
+			n := 1
+			for n < len(rest) && rest[n] < s.docPositions[doc+1] {
+				n++
+			}
 			if p.live(doc) && !yield(doc, rest[:n]) {
 				return
 			}
 			rest = rest[n:]
 		}
 	}
+}
+
+// sortPositions sorts by radix once there are enough positions to repay its tables.
+func (w *workspace) sortPositions() {
+	const digitBits, minRadixPositions = 11, 1024
+	if len(w.positions) < minRadixPositions {
+		slices.Sort(w.positions)
+		return
+	}
+	w.ids = slices.Grow(w.ids[:0], len(w.positions))[:len(w.positions)]
+	for shift := 0; shift < 32; shift += digitBits {
+		var starts [1<<digitBits + 1]uint32
+		for _, position := range w.positions {
+			starts[position>>shift%(1<<digitBits)+1]++
+		}
+		for digit := range 1 << digitBits {
+			starts[digit+1] += starts[digit]
+		}
+		for _, position := range w.positions {
+			start := &starts[position>>shift%(1<<digitBits)]
+			w.ids[*start] = position
+			*start++
+		}
+		w.positions, w.ids = w.ids, w.positions
+	}
+}
+
+// docAfter is docAt for a position known not to precede a document. It gallops,
+// since the next holder of a common phrase is near.
+func (s *Segment) docAfter(doc int, position uint32) int {
+	step := 1
+	for doc+step < s.Len() && s.docPositions[doc+step] <= position {
+		doc, step = doc+step, 2*step
+	}
+	n, _ := slices.BinarySearch(s.docPositions[doc:min(doc+step, s.Len())], position+1)
+	return doc + n - 1
 }
 
 // Count implements corpus.ExactStore.
@@ -41,6 +79,9 @@ func (set *Set) Count(ctx context.Context, phrase []string) (count corpus.Count,
 	return count, err
 }
 
+// sampleSlack is how many holders are gathered before the unlikely origins are dropped.
+const sampleSlack = 2048
+
 // Holders implements corpus.Store, for phrases of any length.
 func (set *Set) Holders(ctx context.Context, phrases [][]string, options corpus.HolderOptions) ([]corpus.Holders, error) {
 	w := takeWorkspace()
@@ -48,9 +89,9 @@ func (set *Set) Holders(ctx context.Context, phrases [][]string, options corpus.
 	answers := make([]corpus.Holders, len(phrases))
 	for i, phrase := range phrases {
 		var all []corpus.Holding[[]uint32]
+		var kept []uint32
 		err := set.each(ctx, func(p int, part Part) error {
 			s := part.Segment
-			var kept []uint32
 			for doc, positions := range part.holdings(w, phrase) {
 				if options.Keep != nil {
 					meta, err := set.meta(p, doc)
@@ -62,6 +103,10 @@ func (set *Set) Holders(ctx context.Context, phrases [][]string, options corpus.
 					}
 				}
 				if answers[i].Total++; options.Limit > 0 {
+					if len(all) >= 2*options.Limit+sampleSlack {
+						// Twice the limit holds both halves of the final sample, whatever follows.
+						all = corpus.LikeliestOrigins(all, 2*options.Limit)
+					}
 					start := len(kept)
 					kept = append(kept, positions[:min(len(positions), corpus.MaxPlaces)]...)
 					all = append(all, corpus.Holding[[]uint32]{

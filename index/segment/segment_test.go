@@ -186,6 +186,28 @@ func checkRuns(t *testing.T, set *segment.Set, stored, live [][]string, query []
 	}
 }
 
+func TestTheSampleOfManyHoldersHasTheEarliestAndTheShortest(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	docs, holding := make([]document.Document, 9000), 0
+	for i := range docs {
+		docs[i].Date, docs[i].Text = fmt.Sprint(1900+random.IntN(100)), "no such thing"
+		if random.IntN(4) > 0 {
+			docs[i].Text, holding = strings.Repeat("x ", 2+random.IntN(5))+"a phrase, a phrase", holding+1
+		}
+	}
+	docs = slices.Insert(docs, 10, document.Document{Text: "a phrase a phrase"})
+	docs = slices.Insert(docs, 5000, document.Document{Text: "x x x a phrase a phrase", Meta: document.Meta{Date: "1800"}})
+	set := segment.NewSet([]segment.Part{{Segment: must(open(t, encode(docs)))}}, nil, nil)
+	phrase := []string{"a", "phrase"}
+	if got, want := must(set.Count(t.Context(), phrase)), (corpus.Count{Count: 2 * int64(holding+2), Documents: holding + 2}); got != want {
+		t.Errorf("count = %v, want %v", got, want)
+	}
+	sample := must(set.Holders(t.Context(), [][]string{phrase}, corpus.HolderOptions{Limit: 2}))[0].Sample
+	if len(sample) != 2 || sample[0].Doc != 5000 || sample[1].Doc != 10 || !slices.Equal(sample[0].At, []int{3, 5}) {
+		t.Errorf("sample = %v, want documents 5000 and 10", sample)
+	}
+}
+
 func TestOneWordAMillionTimes(t *testing.T) {
 	s := must(open(t, encode([]document.Document{{Text: strings.Repeat("la ", 1_000_000)}})))
 	set := segment.NewSet([]segment.Part{{Segment: s}}, nil, nil)
