@@ -79,7 +79,7 @@ func (w *window) moveTo(ctx context.Context, s *suspect, l lineage, matches []ma
 	moved.copies = s.copies
 	moved.copyChains = w.copyChains(moved.reading)
 	for k, c := range moved.copyChains {
-		moved.copyChains[k].logOdds = w.chanceAdjusted(w.method.Models.Copy.LogOdds(w.copyFigures(moved, c.Chain)))
+		moved.copyChains[k].logOdds = w.copyOdds(c.Chain, w.copyFigures(moved, c.Chain))
 	}
 	return moved, nil
 }

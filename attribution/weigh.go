@@ -8,6 +8,7 @@ import (
 
 	"provd/attribution/align"
 	"provd/attribution/confidence"
+	"provd/words"
 )
 
 const (
@@ -69,8 +70,7 @@ func (w *window) weigh(ctx context.Context) ([]*suspect, error) {
 			return nil, err
 		}
 		for k, c := range s.copyChains {
-			s.copyChains[k].logOdds = w.consult(&w.method.Models.Copy, s, textStretch(c.Chain), w.copyFigures(s, c.Chain))
-			s.copyChains[k].logOdds = min(s.copyChains[k].logOdds, w.idiomCeiling(s, c.Chain))
+			s.copyChains[k].logOdds = w.weighCopy(s, c.Chain)
 		}
 		if asRewrite {
 			w.weighRewrite(s, suspects)
@@ -84,6 +84,30 @@ func (w *window) hasRun(r *reading) bool {
 	return slices.ContainsFunc(r.pair.Anchors, func(a align.Link) bool {
 		return r.pair.Same(a.At+1, a.Source+1) && r.pair.Same(a.At+2, a.Source+2) && !w.muted[a.At] && !w.muted[a.At+2]
 	})
+}
+
+func (w *window) weighCopy(s *suspect, chain align.Chain) float64 {
+	figures := w.copyFigures(s, chain)
+	w.observe(s, textStretch(chain), figures, true)
+	return min(w.copyOdds(chain, figures), w.idiomCeiling(s, chain))
+}
+
+// A sentence's worth of unpredictable words in a row is a copy, even if the text
+// around it uses those words too. The fitted model doubts such runs only because
+// texts labelled as having no source do sometimes quote one.
+const (
+	sentenceRunWords = 15
+	sentenceRunBits  = 60
+	sentenceRunOdds  = 1.4
+)
+
+func (w *window) copyOdds(chain align.Chain, figures *confidence.Figures) float64 {
+	odds := w.method.Models.Copy.LogOdds(figures)
+	if figures[confidence.LongestRun] >= sentenceRunWords && figures[confidence.CopyBits] >= sentenceRunBits &&
+		!slices.ContainsFunc(w.Keys[chain.First().At:chain.Last().At], words.Unspaced) {
+		odds = max(odds, sentenceRunOdds)
+	}
+	return w.chanceAdjusted(odds)
 }
 
 func (w *window) weighRewrite(s *suspect, suspects []*suspect) {
@@ -105,7 +129,9 @@ func (w *window) weighRewrite(s *suspect, suspects []*suspect) {
 		if w.understood(spanOf(pairings)) {
 			model = &w.method.Models.Rewrite
 		}
-		if odds := w.consult(model, s, spanOf(pairings), w.rewriteFigures(s, pairings, suspects)); odds > s.rewriteOdds {
+		figures := w.rewriteFigures(s, pairings, suspects)
+		w.observe(s, spanOf(pairings), figures, false)
+		if odds := w.chanceAdjusted(model.LogOdds(figures)); odds > s.rewriteOdds {
 			s.rewritten, s.rewriteOdds = pairings, odds
 		}
 	}
@@ -115,15 +141,14 @@ func spanOf(pairings []pairing) stretch {
 	return stretch{pairings[0].from, pairings[len(pairings)-1].to}
 }
 
-// consult asks a model about a stretch.
-func (w *window) consult(model *confidence.Model, s *suspect, part stretch, figures *confidence.Figures) float64 {
+// observe tells the method's observer of a hypothesis about a stretch.
+func (w *window) observe(s *suspect, part stretch, figures *confidence.Figures, isCopy bool) {
 	if w.method.Observe != nil && !w.unprompted {
 		w.method.Observe(Hypothesis{
-			Doc: s.Doc, Copy: model == &w.method.Models.Copy, Embeddings: w.understood(part), Window: w.offset, Figures: *figures,
+			Doc: s.Doc, Copy: isCopy, Embeddings: w.understood(part), Window: w.offset, Figures: *figures,
 			Start: int(w.text.Spans[w.offset+part.from].Start), End: int(w.text.Spans[w.offset+part.to-1].End),
 		})
 	}
-	return w.chanceAdjusted(model.LogOdds(figures))
 }
 
 // chanceAdjusted lowers log-odds for a long text, in which each window is another chance to be wrong.
