@@ -169,11 +169,15 @@ func (b *Builder) WriteTo(w io.Writer) (int64, error) {
 	return file.finish()
 }
 
-// inParallel calls work for 0 to n-1, each on a goroutine of its own, and waits.
+// inParallel calls work for 0 to n-1 at once, the last on this goroutine, and waits.
 func inParallel(n int, work func(i int)) {
 	var group sync.WaitGroup
 	for i := range n {
-		group.Go(func() { work(i) })
+		if i == n-1 {
+			work(i)
+		} else {
+			group.Go(func() { work(i) })
+		}
 	}
 	group.Wait()
 }

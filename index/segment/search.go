@@ -28,17 +28,19 @@ func (set *Set) Search(ctx context.Context, query corpus.Query) (corpus.Found, e
 	defer s.release()
 	s.grams = slices.Grow(s.grams[:0], len(set.parts))[:len(set.parts)]
 	found := corpus.Found{Frequencies: s.frequencies}
-	err := set.each(ctx, func(p int, part Part) error {
-		part.Segment.lookUp(&s.grams[p], query.Words, &s.probes)
+	err := set.eachAtOnce(ctx, func(p int, part Part) { part.Segment.lookUp(&s.grams[p], query.Words) })
+	if err != nil {
+		return found, err
+	}
+	for p := range s.grams {
 		for i, intervals := range s.grams[p].found {
 			for n, interval := range intervals {
 				s.frequencies[i][n] += min(interval.size(), ^s.frequencies[i][n])
 			}
 		}
-		return nil
-	})
-	if err != nil || query.Signals == 0 {
-		return found, err
+	}
+	if query.Signals == 0 {
+		return found, nil
 	}
 	if query.Signals == corpus.Meaning {
 		found.Candidates, err = s.nearestPassages(ctx)

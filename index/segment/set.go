@@ -1,8 +1,12 @@
 package segment
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"runtime"
 	"slices"
+	"sync/atomic"
 
 	"github.com/RoaringBitmap/roaring/v2"
 
@@ -79,6 +83,24 @@ func (set *Set) each(ctx context.Context, visit func(i int, part Part) error) er
 		}
 	}
 	return nil
+}
+
+// wordsPerCore is the size of corpus whose search takes much longer than waking a core for it.
+const wordsPerCore = 48 << 20
+
+// eachAtOnce is each for visits that share nothing. A large set gets several cores.
+func (set *Set) eachAtOnce(ctx context.Context, visit func(i int, part Part)) error {
+	var next atomic.Int64
+	errs := make([]error, len(set.parts))
+	inParallel(max(1, min(runtime.GOMAXPROCS(0), len(set.parts), int(set.summary.Words/wordsPerCore))), func(int) {
+		for i := int(next.Add(1) - 1); i < len(set.parts); i = int(next.Add(1) - 1) {
+			errs[i] = set.parts[i].Segment.guard(func() error {
+				visit(i, set.parts[i])
+				return nil
+			})
+		}
+	})
+	return cmp.Or(ctx.Err(), errors.Join(errs...))
 }
 
 // Metas implements corpus.Store.

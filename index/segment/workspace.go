@@ -12,7 +12,6 @@ type workspace struct {
 	phrase    phrase
 	positions []uint32
 	grams     []grams
-	probes    []probe
 	distances []uint16
 	ballot    ballot
 	overlap   candidate.Overlap
