@@ -86,7 +86,10 @@ const PassageWords = 128
 func Passages(n int) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		count := (n + PassageWords - 1) / PassageWords
-		for i := 0; i < count && yield(i*n/count, (i+1)*n/count); i++ {
+		for i := range count {
+			if !yield(i*n/count, (i+1)*n/count) {
+				return
+			}
 		}
 	}
 }

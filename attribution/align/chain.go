@@ -56,15 +56,16 @@ type Gains struct {
 	Alone, InRun []float32
 }
 
+// A state is the best set of chains that ends with one anchor.
+type state struct {
+	total float32
+	// previous is the anchor before it: in the same chain, unless opens.
+	previous int32
+	opens    bool
+}
+
 // Chains returns the set of chains, disjoint in the text, with the highest total score.
 func (p *Pair) Chains(gains Gains, costs *Costs) []Chain {
-	type state struct {
-		// total is the score of the best set that ends with this anchor.
-		total float32
-		// previous is the anchor before it: in the same chain, unless opens.
-		previous int32
-		opens    bool
-	}
 	anchors := p.Anchors
 	states := make([]state, len(anchors))
 	var best float32
@@ -103,11 +104,13 @@ func (p *Pair) Chains(gains Gains, costs *Costs) []Chain {
 		states[a] = s
 	}
 	settle(len(anchors))
+	return p.traceBack(states, bestAnchor, best, costs)
+}
 
-	var chains []Chain
+func (p *Pair) traceBack(states []state, last int32, total float32, costs *Costs) (chains []Chain) {
 	var links []Link
-	for a, end := bestAnchor, best; a >= 0; a = states[a].previous {
-		if links = append(links, anchors[a]); states[a].opens {
+	for a, end := last, total; a >= 0; a = states[a].previous {
+		if links = append(links, p.Anchors[a]); states[a].opens {
 			var before float32
 			if states[a].previous >= 0 {
 				before = states[states[a].previous].total

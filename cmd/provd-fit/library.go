@@ -132,9 +132,9 @@ func (l *library) bind(random *rand.Rand) (*library, error) {
 func pages(doc document.Document, random *rand.Rand) (pages []document.Document) {
 	const minWords, spread = 80, 600
 	text := words.Split(doc.Text)
-	for from, to := 0, 0; from < len(text.Keys); from = to {
-		to = min(len(text.Keys), from+minWords+random.IntN(spread))
-		pages = append(pages, document.Document{Meta: doc.Meta, Text: text.Slice(from, to)})
+	for from := 0; from < len(text.Keys); {
+		to := min(len(text.Keys), from+minWords+random.IntN(spread))
+		pages, from = append(pages, document.Document{Meta: doc.Meta, Text: text.Slice(from, to)}), to
 	}
 	return pages
 }

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// VotedPlaces and NearestPlaces are how many places the votes, and each of
-	// the query's vectors, put forward.
-	VotedPlaces   = 20
+	// VotedPlaces is how many places the votes put forward.
+	VotedPlaces = 20
+	// NearestPlaces is how many each of the query's vectors does.
 	NearestPlaces = 3
 	// CellWords is about the size of a voted place.
 	CellWords = 165

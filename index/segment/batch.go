@@ -99,8 +99,8 @@ func (w *worker) embed(b *batch, first int) {
 	for from, to := range words.Passages(len(w.tokens) - first) {
 		w.passage = w.passage[:0]
 		for _, id := range w.tokens[first+from : first+to] {
-			for _, row := range w.rows[w.rowStarts[id]:w.rowStarts[id+1]] {
-				w.passage = append(w.passage, row)
+			for row := w.rowStarts[id]; row < w.rowStarts[id+1]; row++ { // mostly one, for which a copy is slow
+				w.passage = append(w.passage, w.rows[row])
 			}
 		}
 		if len(w.passage) > 0 {

@@ -83,48 +83,51 @@ func (set *Set) Count(ctx context.Context, phrase []string) (count corpus.Count,
 const sampleSlack = 2048
 
 // Holders implements corpus.Store, for phrases of any length.
-func (set *Set) Holders(ctx context.Context, phrases [][]string, options corpus.HolderOptions) ([]corpus.Holders, error) {
+func (set *Set) Holders(ctx context.Context, phrases [][]string, options corpus.HolderOptions) (answers []corpus.Holders, err error) {
 	w := takeWorkspace()
 	defer w.release()
-	answers := make([]corpus.Holders, len(phrases))
+	answers = make([]corpus.Holders, len(phrases))
 	for i, phrase := range phrases {
-		var all []corpus.Holding[[]uint32]
-		var kept []uint32
-		err := set.each(ctx, func(p int, part Part) error {
-			s := part.Segment
-			for doc, positions := range part.holdings(w, phrase) {
-				if options.Keep != nil {
-					meta, err := set.meta(p, doc)
-					if err != nil {
-						return err
-					}
-					if !options.Keep(&meta) {
-						continue
-					}
-				}
-				if answers[i].Total++; options.Limit > 0 {
-					if len(all) >= 2*options.Limit+sampleSlack {
-						// Twice the limit holds both halves of the final sample, whatever follows.
-						all = corpus.LikeliestOrigins(all, 2*options.Limit)
-					}
-					start := len(kept)
-					kept = append(kept, positions[:min(len(positions), corpus.MaxPlaces)]...)
-					all = append(all, corpus.Holding[[]uint32]{
-						Doc: Ref(p, doc), DocWords: s.docWords(doc), Date: s.docs[doc].Date,
-						Background: s.docs[doc].Background != 0, Places: kept[start:],
-					})
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		if answers[i].Sample, err = set.locate(corpus.LikeliestOrigins(all, options.Limit)); err != nil {
+		if answers[i], err = set.holdersOf(ctx, w, phrase, options); err != nil {
 			return nil, err
 		}
 	}
 	return answers, nil
+}
+
+func (set *Set) holdersOf(ctx context.Context, w *workspace, phrase []string, options corpus.HolderOptions) (answer corpus.Holders, err error) {
+	var all []corpus.Holding[[]uint32]
+	var kept []uint32
+	err = set.each(ctx, func(p int, part Part) error {
+		s := part.Segment
+		for doc, positions := range part.holdings(w, phrase) {
+			if options.Keep != nil {
+				if meta, err := set.meta(p, doc); err != nil {
+					return err
+				} else if !options.Keep(&meta) {
+					continue
+				}
+			}
+			if answer.Total++; options.Limit <= 0 {
+				continue
+			}
+			if len(all) >= 2*options.Limit+sampleSlack {
+				// Twice the limit holds both halves of the final sample, whatever follows.
+				all = corpus.LikeliestOrigins(all, 2*options.Limit)
+			}
+			start := len(kept)
+			kept = append(kept, positions[:min(len(positions), corpus.MaxPlaces)]...)
+			all = append(all, corpus.Holding[[]uint32]{
+				Doc: Ref(p, doc), DocWords: s.docWords(doc), Date: s.docs[doc].Date,
+				Background: s.docs[doc].Background != 0, Places: kept[start:],
+			})
+		}
+		return nil
+	})
+	if err == nil {
+		answer.Sample, err = set.locate(corpus.LikeliestOrigins(all, options.Limit))
+	}
+	return answer, err
 }
 
 // locate turns positions into word numbers.
