@@ -67,7 +67,8 @@ func (w *window) judge(ctx context.Context) (f findings, err error) {
 		}
 		f.claims = append(f.claims, c)
 	}
-	return f, nil
+	err = w.judgeTranslations(ctx, &f)
+	return f, err
 }
 
 // promptLeads returns the documents that would be claimed if there were no prompt.
