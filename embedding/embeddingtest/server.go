@@ -23,6 +23,7 @@ type Server struct {
 
 // NewServer starts a Server, which stops when the test ends. Each wrap is put round its handler.
 func NewServer(tb testing.TB, wraps ...func(http.Handler) http.Handler) *Server {
+	tb.Helper()
 	s := &Server{}
 	var handler http.Handler = http.HandlerFunc(s.embed)
 	for _, wrap := range wraps {

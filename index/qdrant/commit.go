@@ -22,9 +22,10 @@ func (db *Database) commit(ctx context.Context, change func(v *view, draft *mani
 		if err != nil {
 			return err
 		}
-		draft, done := v.draft(), false
+		draft := v.draft()
 		switch err = change(v, draft); {
 		case err == nil:
+			var done bool
 			if done, err = db.swap(ctx, v.cell, draft); done {
 				_, err = db.settled(ctx)
 				return err

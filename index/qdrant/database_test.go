@@ -56,7 +56,8 @@ func TestContractRandomChangesAgreeWithEmbedded(t *testing.T) {
 }
 
 func TestContractWritersAtOnceStoreEachDocumentOnce(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		docs := docsOf(6, slices.Repeat([]int{150}, 24)...)
 		var writers sync.WaitGroup
 		added := make([]int, 4)
@@ -77,7 +78,8 @@ func TestContractWritersAtOnceStoreEachDocumentOnce(t *testing.T) {
 }
 
 func TestContractForgetErasesBlocksAndPurges(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		var purged []document.Meta
 		db := open(index.Options{Purge: func(_ context.Context, _ index.Database, erased []document.Meta) error {
 			purged = erased
@@ -109,7 +111,8 @@ func TestContractForgetErasesBlocksAndPurges(t *testing.T) {
 }
 
 func TestContractRestrictAndSearch(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		db, docs := open(index.Options{}), docsOf(8, slices.Repeat([]int{3}, 600)...)
 		docs[4].Author, docs[5].Title = "Lighthouse Board", "The Lighthouse"
 		indextest.Ingest(t, db, docs...)
@@ -130,7 +133,8 @@ func TestContractRestrictAndSearch(t *testing.T) {
 }
 
 func TestContractStateIsSharedAndLosesNoAddition(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		const long = "usage/0123456789abcdef0123456789abcdef"
 		state := open(index.Options{Serve: true}).State()
 		var writers sync.WaitGroup

@@ -26,6 +26,7 @@ import (
 
 // through returns the address of database c by a new node, which shows each call to intercept.
 func through(t *testing.T, nodes *qdranttest.Cluster, intercept func(request any, serve func() (any, error)) (any, error)) string {
+	t.Helper()
 	node, _ := nodes.Node(t, grpc.UnaryInterceptor(func(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handler grpc.UnaryHandler) (any, error) {
 		if intercept == nil {
 			return handler(ctx, request)
@@ -37,6 +38,7 @@ func through(t *testing.T, nodes *qdranttest.Cluster, intercept func(request any
 
 // interrupted runs a change whose process dies after its nth write, for every n, and lets check look at what is left.
 func interrupted(t *testing.T, before []document.Document, change func(index.Database) error, check func(*qdranttest.Cluster, *qdrant.Database)) {
+	t.Helper()
 	for n, finished := int64(1), false; !finished; n++ {
 		nodes := qdranttest.NewCluster()
 		db := connect(t, through(t, nodes, nil), index.Options{})
@@ -59,7 +61,7 @@ func interrupted(t *testing.T, before []document.Document, change func(index.Dat
 func TestAnIngestKilledAtAnyWriteIsWholeOrAbsentAndResumes(t *testing.T) {
 	before, after := docsOf(1, 200, 30), docsOf(2, 1300, 40)
 	after[1].Meta = before[1].Meta
-	want := append(after, before[0])
+	want := slices.Concat(after, before[:1])
 	interrupted(t, before, func(db index.Database) error {
 		_, err := db.Ingest(t.Context(), index.Stream(after...), index.IngestOptions{})
 		return err

@@ -34,23 +34,27 @@ func connect(t *testing.T, address string, options index.Options) *qdrant.Databa
 	return db
 }
 
-// opener opens one database again and again, as other processes would.
-type opener func(index.Options) index.Database
+// backEnd is a subtest, which opens one database again and again, as other processes would.
+type backEnd struct {
+	t    *testing.T
+	open func(index.Options) index.Database
+}
 
 // eachBackEnd runs a test of the contract that both back ends keep.
-func eachBackEnd(t *testing.T, test func(t *testing.T, open opener)) {
+func eachBackEnd(t *testing.T, test func(backEnd)) {
+	t.Helper()
 	t.Run("embedded", func(t *testing.T) {
 		dir := t.TempDir()
-		test(t, func(options index.Options) index.Database {
+		test(backEnd{t, func(options index.Options) index.Database {
 			options.Create, options.NoSync, options.NoModel = true, true, options.Model.Dir == "" && !options.Model.Download
 			db := must(index.Open(t.Context(), dir, options))
 			t.Cleanup(func() { _ = db.Close() })
 			return db
-		})
+		}})
 	})
 	t.Run("qdrant", func(t *testing.T) {
 		address := qdranttest.Address(t)
-		test(t, func(options index.Options) index.Database { return connect(t, address, options) })
+		test(backEnd{t, func(options index.Options) index.Database { return connect(t, address, options) }})
 	})
 }
 
@@ -85,6 +89,7 @@ func queryOf(text string, signals corpus.Signal) corpus.Query {
 
 // found returns the ids of the candidates for a text, best first.
 func found(t *testing.T, store corpus.Store, text string, signals corpus.Signal) (ids []string) {
+	t.Helper()
 	for _, c := range must(store.Search(t.Context(), queryOf(text, signals))).Candidates {
 		ids = append(ids, must(store.Metas(t.Context(), []corpus.Ref{c.Doc}))[0].ID)
 	}

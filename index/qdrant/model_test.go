@@ -14,7 +14,8 @@ import (
 func TestContractReindexSwitchesTheModel(t *testing.T) {
 	embeddingtest.Model(t)
 	static := index.Options{Model: embedding.Options{Download: true}}
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		server, docs := embeddingtest.NewServer(t), docsOf(9, 100, 700, 110, 90)
 		served := index.Options{Model: embedding.Options{Dir: server.Model("first")}}
 		reindex := func(options index.Options) index.ReindexReceipt {

@@ -76,7 +76,7 @@ func (q *inquiry) askVotes() {
 		copy(short[i][:2], frequency[:])
 	}
 	weights := map[uint32]float32{}
-	for _, term := range candidate.Voters(q.Query.Words, short, q.view.Words) {
+	for _, term := range candidate.Voters(q.Words, short, q.view.Words) {
 		weights[dimension(q.ids[term.Word:term.Word+term.N])] = float32(term.Weight)
 	}
 	if len(weights) > 0 {
@@ -85,7 +85,7 @@ func (q *inquiry) askVotes() {
 }
 
 func (q *inquiry) askNearest(ctx context.Context) error {
-	text := &words.Text{Keys: q.Query.Words}
+	text := &words.Text{Keys: q.Words}
 	if q.model.Server() != nil {
 		text = words.Split(q.Text)
 	}

@@ -20,7 +20,8 @@ func TestContractEveryShapeIsFound(t *testing.T) {
 	}
 	return at
 }`
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		db, prints := open(index.Options{}), code.Index(text)
 		indextest.Ingest(t, db, append(docsOf(3, 300), doc("shoal.go", text))...)
 		if len(prints) == 0 {

@@ -28,7 +28,7 @@ func (db *Database) Snapshot(ctx context.Context) (index.Snapshot, error) {
 	}
 	v.modelMu.Lock()
 	defer v.modelMu.Unlock()
-	if !v.modelLoaded && v.manifest.Model.ID != "" {
+	if !v.modelLoaded && v.Model.ID != "" {
 		if v.model, err = db.model(ctx, v.manifest, false); err != nil {
 			return nil, err
 		}

@@ -21,8 +21,9 @@ const (
 // askSpans asks by the fingerprints of the stretches whose every n-gram the corpus holds.
 func (q *inquiry) askSpans() {
 	short := map[uint32]float32{}
-	for from, end := 0, 0; from < len(q.ids); from = end + 1 {
-		for end = from; end < len(q.ids) && q.frequencies[end][corpus.MaxGram-1] > 0; {
+	for from := 0; from < len(q.ids); from++ {
+		end := from
+		for end < len(q.ids) && q.frequencies[end][corpus.MaxGram-1] > 0 {
 			end++
 		}
 		switch to := end + corpus.MaxGram - 1; {
@@ -33,6 +34,7 @@ func (q *inquiry) askSpans() {
 		case to-from >= candidate.MinSpanWords:
 			maps.Copy(short, q.weighGrams(from, to))
 		}
+		from = end
 	}
 	if len(short) > 0 {
 		q.ask(corpus.ExactSpans, termQuery(short, shortPassages))

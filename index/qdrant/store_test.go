@@ -15,7 +15,8 @@ import (
 )
 
 func TestContractTextComesBackExactly(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		db, docs := open(index.Options{}), docsOf(1, 0, 1, 127, 945, 946, 3000)
 		docs = append(docs, doc("odd", "a\x00b \U0001F30A\r\n"))
 		indextest.Ingest(t, db, docs...)
@@ -49,7 +50,8 @@ func TestContractTextComesBackExactly(t *testing.T) {
 }
 
 func TestContractEveryCopiedPhraseIsFound(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		db, docs := open(index.Options{}), docsOf(2, 1100, 500, 40)
 		indextest.Ingest(t, db, docs...)
 		s, text, random := indextest.Snapshot(t, db), words.Split(docs[0].Text), rand.New(rand.NewPCG(1, 1))
@@ -74,7 +76,8 @@ func TestContractEveryCopiedPhraseIsFound(t *testing.T) {
 }
 
 func TestContractHoldersAreCountedAndSampled(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		const notice = " No part of this chart may be used for navigation in any waters at any time by any vessel whatever its flag. "
 		db, docs := open(index.Options{}), docsOf(3, slices.Repeat([]int{20}, 150)...)
 		for i := range docs {
@@ -95,7 +98,8 @@ func TestContractHoldersAreCountedAndSampled(t *testing.T) {
 }
 
 func TestContractRareWordsFindARewrite(t *testing.T) {
-	eachBackEnd(t, func(t *testing.T, open opener) {
+	eachBackEnd(t, func(b backEnd) {
+		t, open := b.t, b.open
 		db, docs := open(index.Options{}), docsOf(4, 3000, 2500, 300, 200)
 		indextest.Ingest(t, db, docs...)
 		text, rewrite := words.Split(docs[1].Text), ""

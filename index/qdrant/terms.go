@@ -56,7 +56,7 @@ func newTermFilter(words int) termFilter { return make(termFilter, words+1) }
 
 // terms returns the sparse vector of the words from to to of a document.
 func (f termFilter) terms(ids []uint32, from, to int, shapes []uint32) *pb.Vector {
-	dimensions := append(shapes, fingerprints(ids[from:min(len(ids), to+probeWords-1)])...)
+	dimensions := slices.Concat(shapes, fingerprints(ids[from:min(len(ids), to+probeWords-1)]))
 	for i := from; i < to; i++ {
 		for n, limit := range [...]uint16{commonWord, commonPair} {
 			if i+n == len(ids) {

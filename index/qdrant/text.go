@@ -32,7 +32,8 @@ func parseBlock(_ cluster.ID, payload cluster.Payload) (*block, int, error) {
 // word returns the bytes of word n, or the end of the text if there are fewer.
 func (b *block) word(n int) (start, end int) {
 	var s words.Scanner
-	for s.Reset(b.text); s.Next() && n > 0; n-- {
+	for s.Reset(b.text); s.Next() && n > 0; {
+		n--
 	}
 	return s.Start, s.End
 }

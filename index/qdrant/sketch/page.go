@@ -70,7 +70,10 @@ func (p *Page) count(key uint64) int64 {
 		return 0
 	}
 	c := p.marks[i-1]
-	for c.key < key && c.advance(p.data) {
+	for c.key < key {
+		if !c.advance(p.data) {
+			return 0
+		}
 	}
 	if c.key != key {
 		return 0
