@@ -249,3 +249,20 @@ func TestAStoreWithoutASuffixArrayNeedsLongSeeds(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWordsClosedUpOverTheirPunctuationAreStillARun(t *testing.T) {
+	const doc = "I don't think the well-meaning harbour-master's clerk guessed it, but that old trawler never had room for " +
+		"so many crates; she wasn't sea-going, and her skipper's mother-in-law couldn't steer the thing at all."
+	g := newGuard(t, protect(t, numbered("a", 0, 99)+" "+doc+" "+numbered("b", 0, 99)), guard.Rule{Action: guard.Redact, Words: 30, Edits: 2})
+	for name, text := range map[string]string{
+		"apostrophes":    strings.ReplaceAll(doc, "'", ""),
+		"hyphens":        strings.ReplaceAll(doc, "-", ""),
+		"both, and edit": strings.NewReplacer("'", "", "-", "", "steer", "sail").Replace(doc),
+	} {
+		for _, longest := range []int{1, 9, 1000} {
+			if sent, want := streamed(t, g, "Here: "+text, longest), "Here: "+guard.Redaction+"."; sent != want {
+				t.Errorf("without %s, in pieces of %d: sent %q", name, longest, sent)
+			}
+		}
+	}
+}

@@ -38,6 +38,7 @@ type trail struct {
 	// source holds the document's words from number sourceFrom on, as asked for up to sourceTo.
 	source               *words.Text
 	sourceFrom, sourceTo int
+	joins                []join
 }
 
 // extend appends the runs that end at the word numbered from, or later.
@@ -52,7 +53,7 @@ func (s *search) extend(ctx context.Context, text *recentWords, from int, runs [
 	for d, t := range s.trails {
 		for ; t.from < min(t.until, text.count()); t.from++ {
 			last := t.from - text.first
-			length, err := s.runAt(ctx, text.keys[:last+1], t.source, t.from+d.shift-t.sourceFrom, stock)
+			length, err := s.runAt(ctx, text.keys[:last+1], &t, t.from+d.shift-t.sourceFrom, stock)
 			if err != nil {
 				return nil, err
 			}
@@ -68,9 +69,33 @@ func (s *search) extend(ctx context.Context, text *recentWords, from int, runs [
 }
 
 // runAt returns the length of the longest run that ends the text and ends near
-// one word of the source, or 0.
-func (s *search) runAt(ctx context.Context, text []string, source *words.Text, near int, stock map[string]bool) (longest int, err error) {
-	for end := max(near-s.ban.Edits, 0); end <= near+s.ban.Edits && end < len(source.Keys); end++ {
+// one word of a trail's source, or 0.
+func (s *search) runAt(ctx context.Context, text []string, t *trail, near int, stock map[string]bool) (int, error) {
+	n, k := s.ban.Words, s.ban.Edits
+	text = text[max(len(text)-n-k, 0):]
+	longest, err := s.runIn(ctx, text, t.source, max(near-k, 0), near+k+1, stock)
+	if err != nil {
+		return 0, err
+	}
+	before, after := s.reach()
+	closed := closeUp(t.source, t.joins, max(near-before, 0), min(near+after+1, len(t.source.Keys)), text)
+	if closed == nil {
+		return longest, nil
+	}
+	length, err := s.runIn(ctx, text, closed, 0, len(closed.Keys), stock)
+	return max(longest, length), err
+}
+
+// reach is how far a run that ends on a diagonal may extend along the document.
+// Joins take it off the diagonal, for which another N words are allowed each way.
+func (s *search) reach() (before, after int) {
+	return 2*s.ban.Words + s.ban.Edits, s.ban.Words + s.ban.Edits
+}
+
+// runIn returns the length of the longest run that ends the text and ends at one
+// of the source's words from to to, or 0.
+func (s *search) runIn(ctx context.Context, text []string, source *words.Text, from, to int, stock map[string]bool) (longest int, err error) {
+	for end := from; end < min(to, len(source.Keys)); end++ {
 		length, sourceLength := longestRun(text, source.Keys[:end+1], s.ban.Words, s.ban.Edits)
 		if length <= longest {
 			continue
@@ -136,9 +161,10 @@ func (s *search) follow(d diagonal, seedEnd int) {
 func (s *search) fetchSources(ctx context.Context, count int) error {
 	var ranges []corpus.Range
 	var short []diagonal
+	before, after := s.reach()
 	for d, t := range s.trails {
-		if to := min(t.until, count) + d.shift + s.ban.Edits; to > t.sourceTo {
-			from := max(t.from+d.shift-s.ban.Edits-s.ban.Words, 0)
+		if to := min(t.until, count) + d.shift + after; to > t.sourceTo {
+			from := max(t.from+d.shift-before, 0)
 			ranges, short = append(ranges, corpus.Range{Doc: d.doc, From: from, To: to + readAhead}), append(short, d)
 		}
 	}
@@ -149,6 +175,7 @@ func (s *search) fetchSources(ctx context.Context, count int) error {
 	for i, excerpt := range excerpts {
 		t := s.trails[short[i]]
 		t.source, t.sourceFrom, t.sourceTo = words.Split(excerpt.Text), excerpt.From, ranges[i].To
+		t.joins = joinsOf(t.source)
 		s.trails[short[i]] = t
 	}
 	return err

@@ -16,6 +16,7 @@ func guardCompletion(s *screen, completion *node) {
 	for _, choice := range completion.get("choices").list() {
 		refuseAudio(s, choice.get("message"))
 		s.blocked = false // one choice's run costs the others nothing
+		uniteBlockedParts(s, choice.get("message").get("content"))
 		if s.generated(choice.get("message")) == guard.Stop {
 			choice.set("finish_reason", quote(contentFilter))
 		}
@@ -27,6 +28,21 @@ func guardCompletion(s *screen, completion *node) {
 		if name != "choices" {
 			s.strings(value)
 			s.dropTokens(value, name, false)
+		}
+	}
+}
+
+// uniteBlockedParts moves the text of a list of content parts into the first, if
+// it holds a run. Clients read the parts as one text, so a run may span them.
+func uniteBlockedParts(s *screen, content *node) {
+	text := contentText(content, "")
+	if !content.isArray() || !s.filter(text, false).action.Blocks() {
+		return
+	}
+	for _, part := range content.list() {
+		if part.get("text").isString() {
+			part.set("text", quote(text))
+			text = ""
 		}
 	}
 }

@@ -223,3 +223,11 @@ func TestWhatTheGuardCannotCheckFailsTheRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestARunThatSpansContentPartsIsStopped(t *testing.T) {
+	parts := `{"type":"text","text":` + strings.Join(pieces(lead+strings.Replace(orchard, "𠀀", "", 1), 50), `},{"type":"text","text":`) + `}`
+	f := start(t, answering(http.StatusOK, chunk(`{"index":0,"message":{"content":[`+parts+`]},"finish_reason":"stop"}`)), blocking(guard.Stop))
+	choice := f.get(chat, `{}`).Get("choices.0")
+	f.equal("text", joined(choice.Get("message.content"), "text"), lead)
+	f.equal("finish_reason", choice.Get("finish_reason"), "content_filter")
+}
