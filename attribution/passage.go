@@ -28,6 +28,7 @@ type passage struct {
 	rows       []embedding.Row
 	rowStarts  []int32
 	vectors    []embedding.Vector
+	gist       *embedding.Vector
 }
 
 func (p *passage) sentences() []stretch {
@@ -90,6 +91,15 @@ func (p *passage) rowsOf(s stretch) []embedding.Row {
 // understood reports whether there is a model and it knows the language of a stretch.
 func (p *passage) understood(s stretch) bool {
 	return p.model != nil && float64(len(p.rowsOf(s))) >= minRowsPerWord*float64(s.len())
+}
+
+// meaning is the vector of the whole passage.
+func (p *passage) meaning() *embedding.Vector {
+	if p.gist == nil {
+		p.gist = new(embedding.Vector)
+		p.model.Embed(p.gist, p.rowsOf(stretch{0, len(p.Keys)}))
+	}
+	return p.gist
 }
 
 // nearest returns the sentence that is closest in meaning to a vector.

@@ -43,9 +43,13 @@ func (w *window) rewriteFigures(s *suspect, pairings []pairing, suspects []*susp
 	f[confidence.OrderRate] = ratio(orderBits(s.chains, part), float32(w.live(part)))
 	f[confidence.StepRate] = stepRate(pairings, len(s.sentences()))
 	w.wordFigures(f, s, part)
-	w.rivalFigures(f, s, part, suspects)
+	rivals := slices.DeleteFunc(slices.Clone(suspects), func(other *suspect) bool {
+		return other.Doc == s.Doc || s.twin(other.overlap, part, s.copies)
+	})
+	w.rivalFigures(f, s, part, rivals)
 	if w.understood(part) {
 		f[confidence.Synonymy] = w.synonymy(s, pairings)
+		w.likenessFigures(f, s, part, rivals)
 	}
 	return f
 }
@@ -65,12 +69,22 @@ func logOf(x float32) float32 { return log2(1 + max(0, x)) }
 
 func ratio(part, whole float32) float32 { return part / max(whole, 1) }
 
+// rareBits is the surprise of a word that about one source in eight has by chance.
+const rareBits = 3
+
 func (w *window) wordFigures(f *confidence.Figures, s *suspect, part stretch) {
-	var missingNames, predicted, alone float32
+	var missingNames, predicted, alone, salient float32
+	touched := make([]bool, len(s.sentences()))
 	bits := w.rarity(s.copies).bits
 	for i := part.from; i < part.to; i++ {
 		if s.possible[i] > s.word[i] && !w.hinted[i] && w.isName(i) {
 			missingNames += s.possible[i]
+		}
+		if places := s.pair.Places(w.terms.Terms[i]); s.word[i] > 0 {
+			salient += s.word[i] * log2(float32(len(places)))
+			for _, j := range places {
+				touched[s.sentenceOf[j]] = touched[s.sentenceOf[j]] || s.word[i] >= rareBits
+			}
 		}
 		if !w.muted[i] {
 			predicted, alone = predicted+bits[i][corpus.MaxGram-1], alone+bits[i][0]
@@ -78,6 +92,7 @@ func (w *window) wordFigures(f *confidence.Figures, s *suspect, part stretch) {
 	}
 	shared := sum(s.word, part)
 	f[confidence.LogWords], f[confidence.Cover] = logOf(shared), ratio(shared, sum(s.possible, part))
+	f[confidence.Salience], f[confidence.Spread] = ratio(salient, sum(s.possible, part)), float32(count(touched))/float32(len(touched))
 	f[confidence.LogMissingNames], f[confidence.Novelty] = logOf(missingNames), ratio(predicted, alone)
 }
 
@@ -126,14 +141,10 @@ func stepRate(pairings []pairing, sourceSentences int) float32 {
 const unseenRival = 0.35
 
 // rivalFigures say how far the suspect leads the other documents on the topic, its own copies aside.
-func (w *window) rivalFigures(f *confidence.Figures, s *suspect, part stretch, suspects []*suspect) {
-	var rivals []*suspect
+func (w *window) rivalFigures(f *confidence.Figures, s *suspect, part stretch, rivals []*suspect) {
 	var best, crowd float32
-	for _, other := range suspects {
-		if other.Doc != s.Doc && !s.twin(other.overlap, part, s.copies) {
-			strength := other.strength(part)
-			rivals, best, crowd = append(rivals, other), max(best, strength), crowd+strength
-		}
+	for _, rival := range rivals {
+		best, crowd = max(best, rival.strength(part)), crowd+rival.strength(part)
 	}
 	var open, ownWords, ownPhrases float32
 	for i := part.from; i < part.to; i++ {
@@ -149,6 +160,19 @@ func (w *window) rivalFigures(f *confidence.Figures, s *suspect, part stretch, s
 	strength := s.strength(part)
 	f[confidence.LogLead] = logOf(strength - max(best, unseenRival*strength))
 	f[confidence.RivalRate], f[confidence.Crowd] = ratio(best, float32(w.live(part))), ratio(crowd, strength)
+}
+
+// unseenLikeness is to similarity what unseenRival is to overlap.
+const unseenLikeness = 0.6
+
+func (w *window) likenessFigures(f *confidence.Figures, s *suspect, part stretch, rivals []*suspect) {
+	ours := w.liveMeaning(part)
+	likeness := embedding.Cosine(ours, s.meaning())
+	best := unseenLikeness * likeness
+	for _, rival := range rivals {
+		best = max(best, embedding.Cosine(ours, rival.meaning()))
+	}
+	f[confidence.Likeness], f[confidence.LikenessLead] = likeness, likeness-best
 }
 
 // synonymy is the mean similarity of the words that each sentence and its counterpart do not share.

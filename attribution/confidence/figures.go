@@ -45,6 +45,14 @@ const (
 
 	// Synonymy is the similarity of the words that paired sentences do not share.
 	Synonymy
+	// Likeness is the similarity in meaning of the whole text and all that is read of the source, and LikenessLead that less the best rival's.
+	Likeness
+	LikenessLead
+
+	// Salience is Cover with each word weighed by how often the source repeats it, as a summary picks its words.
+	Salience
+	// Spread is the share of the source's sentences that have a rare word of the text.
+	Spread
 
 	figureCount
 )
@@ -75,6 +83,14 @@ func (f Figure) direction() Direction {
 
 // CopyFigures are what the copy model sees.
 func CopyFigures() []Figure { return []Figure{Share, LogCorpus, CopyBits, FreshBits, LongestRun} }
+
+// RivalFigures compare a source with the other documents on its topic.
+func RivalFigures() []Figure {
+	return []Figure{OwnCover, LogOwn, LogLead, RivalRate, Crowd, LikenessLead}
+}
+
+// MeaningFigures need the embedding model.
+func MeaningFigures() []Figure { return []Figure{Synonymy, Likeness, LikenessLead} }
 
 // RewriteFigures are what the rewrite model sees.
 func RewriteFigures() []Figure {

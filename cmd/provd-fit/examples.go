@@ -20,7 +20,7 @@ const tinyDocs = 3
 // example is a labelled hypothesis.
 type example struct {
 	confidence.Example
-	query, set       string
+	query, set, fold string
 	doc              int
 	copy, embeddings bool
 }
@@ -75,7 +75,7 @@ func (g *gatherer) observe(ctx context.Context, l *library, q *query, embeddings
 		_, n := segment.Unref(h.Doc)
 		if right, useful := q.label(h, slices.ContainsFunc(q.Sources, func(id string) bool { return l.byID[id] == n })); useful {
 			examples = append(examples, example{
-				Example: confidence.Example{Figures: h.Figures, Right: right}, query: q.ID, set: q.Set, doc: n,
+				Example: confidence.Example{Figures: h.Figures, Right: right}, query: q.ID, set: q.Set, fold: q.fold, doc: n,
 				copy: h.Copy, embeddings: h.Embeddings,
 			})
 		}
@@ -133,14 +133,15 @@ func (g *gatherer) gatherAll(ctx context.Context, libraries []*library, queries 
 	})
 }
 
-// fit fits all models, leaving out one data set's rewrite examples and some figures.
-func (g *gatherer) fit(withoutSet string, without ...confidence.Figure) *confidence.Models {
+// fit fits all models, leaving out some figures, and one fold or one data set's rewrite examples.
+func (g *gatherer) fit(leftOut string, without ...confidence.Figure) *confidence.Models {
 	var copies, semantic, lexical []confidence.Example
 	for _, e := range g.examples {
 		switch {
+		case e.fold == leftOut:
 		case e.copy:
 			copies = append(copies, e.Example)
-		case e.set == withoutSet:
+		case e.set == leftOut:
 		case e.embeddings:
 			semantic = append(semantic, e.Example)
 			fallthrough
@@ -151,20 +152,20 @@ func (g *gatherer) fit(withoutSet string, without ...confidence.Figure) *confide
 	except := func(without ...confidence.Figure) []confidence.Figure {
 		return slices.DeleteFunc(confidence.RewriteFigures(), func(f confidence.Figure) bool { return slices.Contains(without, f) })
 	}
-	asGiven := g.asGiven(withoutSet)
+	asGiven := g.asGiven(leftOut)
 	return &confidence.Models{
 		Copy:           confidence.Fit(copies, confidence.CopyFigures()),
 		Rewrite:        confidence.Fit(semantic, except(without...)).Calibrated(asGiven),
-		LexicalRewrite: confidence.Fit(lexical, except(append(without, confidence.Synonymy)...)).Calibrated(asGiven),
+		LexicalRewrite: confidence.Fit(lexical, except(slices.Concat(without, confidence.MeaningFigures())...)).Calibrated(asGiven),
 	}
 }
 
 // asGiven groups by query the rewrite hypotheses for the queries and corpus as
 // given. The variations mix right and wrong in other proportions than real texts do.
-func (g *gatherer) asGiven(withoutSet string) (groups [][]confidence.Example) {
+func (g *gatherer) asGiven(leftOut string) (groups [][]confidence.Example) {
 	var last string
 	for _, e := range g.examples[:g.primary] {
-		if e.copy || e.set == withoutSet {
+		if e.copy || e.set == leftOut || e.fold == leftOut {
 			continue
 		}
 		if e.query != last || groups == nil {

@@ -20,30 +20,32 @@ func (g *gatherer) measure(ctx context.Context, l *library, queries []query, mod
 	}
 	heldOut := map[string]*confidence.Models{}
 	for _, q := range queries {
-		if heldOut[q.Set] == nil {
-			heldOut[q.Set] = g.fit(q.Set)
+		for _, group := range []string{q.Set, q.fold} {
+			if heldOut[group] == nil {
+				heldOut[group] = g.fit(group)
+			}
 		}
+	}
+	always := func(models *confidence.Models) func(*query) *confidence.Models {
+		return func(*query) *confidence.Models { return models }
 	}
 	for _, trial := range []struct {
 		name    string
 		without corpus.Signal
-		// models is nil for those that never saw the query's data set.
-		models *confidence.Models
+		models  func(*query) *confidence.Models
 	}{
-		{"held-out", 0, nil},
-		{"without-exact-spans", corpus.ExactSpans, models},
-		{"without-rare-words", corpus.RareWords, models},
-		{"without-embeddings", corpus.Embeddings, models},
-		{"without-order", 0, g.fit("", confidence.OrderRate, confidence.StepRate)},
-		{"without-rivals", 0, g.fit("", confidence.OwnCover, confidence.LogOwn, confidence.LogLead, confidence.RivalRate, confidence.Crowd)},
+		{"other-documents", 0, func(q *query) *confidence.Models { return heldOut[q.fold] }},
+		{"other-data-sets", 0, func(q *query) *confidence.Models { return heldOut[q.Set] }},
+		{"without-exact-spans", corpus.ExactSpans, always(models)},
+		{"without-rare-words", corpus.RareWords, always(models)},
+		{"without-embeddings", corpus.Embeddings, always(models)},
+		{"without-order", 0, always(g.fit("", confidence.OrderRate, confidence.StepRate))},
+		{"without-rivals", 0, always(g.fit("", confidence.RivalFigures()...))},
 	} {
 		var lines []byte
 		for result, err := range parallel.InOrder(ctx, parallel.Each(queries), (*query).size,
 			func(ctx context.Context, q *query) (attribution.Result, error) {
-				method := attribution.Method{Signals: corpus.AllSignals &^ trial.without, Models: trial.models}
-				if method.Models == nil {
-					method.Models = heldOut[q.Set]
-				}
+				method := attribution.Method{Signals: corpus.AllSignals &^ trial.without, Models: trial.models(q)}
 				return l.attribute(ctx, q, method, trial.without != corpus.Embeddings)
 			}) {
 			if err != nil {

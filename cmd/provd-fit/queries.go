@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"os"
+	"slices"
 	"unicode/utf8"
 
 	"provd/attribution"
@@ -24,6 +26,8 @@ type query struct {
 	// Spans, in code points, are the copied stretches of a text that holds copies.
 	Spans []span `json:"spans"`
 
+	// fold is one of a few parts of the queries. Those with one source share a fold.
+	fold string
 	// derived is the bytes that derive from the sources, if not the whole text does.
 	derived *[2]int
 }
@@ -46,6 +50,8 @@ func readQueries(path string) (queries []query, err error) {
 		} else if err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", path, len(queries)+1, err)
 		}
+		const folds = 5
+		q.fold = fmt.Sprint("fold ", crc32.ChecksumIEEE([]byte(append(slices.Clip(q.Sources), q.ID)[0]))%folds)
 		queries = append(queries, q)
 	}
 }
