@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"net/netip"
 	"strings"
 
@@ -54,6 +55,20 @@ func Domain(url string) string {
 		return domain
 	}
 	return host
+}
+
+// CheckDomain refuses what a person may give for a domain but is none. A page's
+// URL or an email address would silently stand for its whole site.
+func CheckDomain(domain string) error {
+	host := strings.TrimPrefix(Host(domain), "*.")
+	if !strings.Contains(host, ".") || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789._-") != "" {
+		return fmt.Errorf("%q is not a domain such as example.org", domain)
+	}
+	site := strings.TrimSuffix(strings.TrimSpace(domain), "/")
+	if strings.ContainsAny(strings.Replace(site, "://", "", 1), `/?#@\`) {
+		return fmt.Errorf("%q is more than a domain: to name the whole site, give %s", domain, host)
+	}
+	return nil
 }
 
 // UnderDomain reports whether a URL's host is the domain or a subdomain of it.

@@ -1,6 +1,9 @@
 package index
 
-import "provd/document"
+import (
+	"provd/document"
+	"provd/index/digest"
+)
 
 // IngestOptions are the hooks of an ingest.
 type IngestOptions struct {
@@ -47,6 +50,9 @@ type Receipt struct {
 	Documents int `json:"documents"`
 	// Sample holds the first MaxSample of them.
 	Sample []document.Meta `json:"sample"`
+	// Unmatched lists the selector's values that name no stored document, so
+	// that a mistyped one among many is seen. It is empty for a lift.
+	Unmatched []string `json:"unmatched"`
 	// Rules counts the blocks or restrictions that were added or lifted.
 	Rules  int  `json:"rules"`
 	DryRun bool `json:"dry_run"`
@@ -60,13 +66,37 @@ const MaxSample = 100
 
 // NewReceipt starts the receipt of a request that concerns the given documents.
 func NewReceipt(request Request, docs []document.Meta) Receipt {
+	unmet := request.Labels()
+	for i := range docs {
+		strike(unmet, &docs[i])
+	}
 	return Receipt{
 		Documents: len(docs),
 		Sample:    append([]document.Meta{}, docs[:min(len(docs), MaxSample)]...),
+		Unmatched: request.unmatched(unmet),
 		DryRun:    request.DryRun,
 		Lift:      request.Lift,
 		Notes:     []string{},
 	}
+}
+
+// strike takes a document's labels out of a set.
+func strike(labels digest.Set, meta *document.Meta) {
+	for _, label := range digest.Labels(meta) {
+		delete(labels, label)
+	}
+}
+
+// unmatched returns the values whose labels no document has struck out.
+func (r *Request) unmatched(unmet digest.Set) []string {
+	values := []string{}
+	for value, label := range r.labelled {
+		if unmet.HasAny(label) && !r.Lift {
+			values = append(values, value)
+			delete(unmet, label)
+		}
+	}
+	return values
 }
 
 // ForgetNotes says what erasure does not do, for Receipt.Notes.

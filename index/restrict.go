@@ -40,7 +40,7 @@ func EditRestrictions(ctx context.Context, snapshot Snapshot, request Request, r
 	}
 	var standing rules.Rules
 	standing.AddStanding(request.Standing())
-	receipt := NewReceipt(request, nil)
+	receipt, unmet := NewReceipt(request, nil), request.Labels()
 	stillRestricted := 0
 	for entry, err := range snapshot.Find(ctx, request.Selector) {
 		switch {
@@ -52,6 +52,7 @@ func EditRestrictions(ctx context.Context, snapshot Snapshot, request Request, r
 				restrictions.AddDocument(&entry.Meta)
 			}
 			entry.Tier = document.OptedOut
+			strike(unmet, &entry.Meta)
 		case restrictions.Covers(&entry.Meta):
 			stillRestricted++
 			continue
@@ -62,6 +63,7 @@ func EditRestrictions(ctx context.Context, snapshot Snapshot, request Request, r
 			receipt.Sample = append(receipt.Sample, entry.Meta)
 		}
 	}
+	receipt.Unmatched = request.unmatched(unmet)
 	receipt.Rules = max(restrictions.Len()-before, before-restrictions.Len())
 	if stillRestricted > 0 {
 		receipt.Notes = append(receipt.Notes, fmt.Sprintf("A restriction on their URL, domain or publisher still holds for %d of these documents: lift that too.", stillRestricted))

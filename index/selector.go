@@ -33,7 +33,7 @@ func (s *Selector) Empty() bool {
 	return len(s.IDs)+len(s.URLs)+len(s.Domains)+len(s.Publishers)+len(s.Keys) == 0
 }
 
-// Check returns ErrInvalid for a selector that is empty or holds a blank value.
+// Check returns ErrInvalid for a selector that is empty, or holds a blank value or a malformed domain.
 func (s *Selector) Check() error {
 	if s.Empty() {
 		return fmt.Errorf("%w: name the documents by id, URL, domain or publisher", ErrInvalid)
@@ -44,8 +44,8 @@ func (s *Selector) Check() error {
 		}
 	}
 	for _, domain := range s.Domains {
-		if !strings.Contains(document.Host(domain), ".") {
-			return fmt.Errorf("%w: %q is not a domain such as example.org", ErrInvalid, domain)
+		if err := document.CheckDomain(domain); err != nil {
+			return fmt.Errorf("%w: %w", ErrInvalid, err)
 		}
 	}
 	return nil
@@ -54,14 +54,9 @@ func (s *Selector) Check() error {
 // Labels returns the labels that the selector names: a document matches if one
 // of its digest.Labels is among them.
 func (s *Selector) Labels() digest.Set {
-	labels := s.Standing()
-	for _, id := range s.IDs {
-		labels.Add(digest.ID(s.Source, id))
-	}
-	for _, key := range s.Keys {
-		if identity, ok := digest.Parse(key); ok {
-			labels.Add(identity)
-		}
+	labels := digest.Set{}
+	for _, label := range s.labelled {
+		labels.Add(label)
 	}
 	return labels
 }
@@ -69,15 +64,30 @@ func (s *Selector) Labels() digest.Set {
 // Standing returns the labels that also speak for documents yet to come. An id
 // does not, because unrelated files reuse ids.
 func (s *Selector) Standing() digest.Set {
-	labels := digest.Set{}
-	for _, url := range s.URLs {
-		labels.Add(digest.URL(url))
+	standing := Selector{URLs: s.URLs, Domains: s.Domains, Publishers: s.Publishers}
+	return standing.Labels()
+}
+
+// labelled yields each value with its label.
+func (s *Selector) labelled(yield func(string, digest.Sum) bool) {
+	for _, kind := range []struct {
+		values []string
+		label  func(string) digest.Sum
+	}{
+		{s.IDs, func(id string) digest.Sum { return digest.ID(s.Source, id) }},
+		{s.URLs, digest.URL},
+		{s.Domains, digest.Domain},
+		{s.Publishers, digest.Publisher},
+	} {
+		for _, value := range kind.values {
+			if !yield(value, kind.label(value)) {
+				return
+			}
+		}
 	}
-	for _, domain := range s.Domains {
-		labels.Add(digest.Domain(domain))
+	for _, key := range s.Keys {
+		if identity, ok := digest.Parse(key); ok && !yield(key, identity) {
+			return
+		}
 	}
-	for _, publisher := range s.Publishers {
-		labels.Add(digest.Publisher(publisher))
-	}
-	return labels
 }

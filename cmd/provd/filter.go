@@ -52,6 +52,11 @@ func filterOf(c *cli.Context) (attribution.Filter, error) {
 	if filter.Tiers, err = tiersOf(c, "tier"); err != nil {
 		return filter, err
 	}
+	for _, domain := range filter.Domains {
+		if err := document.CheckDomain(domain); err != nil && strings.Contains(domain, ".") { // "edu" is a filter too
+			return filter, usagef("--domain: %w", err)
+		}
+	}
 	for _, name := range []string{"since", "until"} {
 		if date := c.String(name); date != "" && !isDate(date) {
 			return filter, usagef("--%s is %q: give a date as YYYY, YYYY-MM or YYYY-MM-DD", name, date)

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/csv"
 	"fmt"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"provd/api"
 	"provd/cmd/provd/terminal"
+	"provd/document"
 	"provd/index"
 )
 
@@ -89,13 +91,30 @@ func addList(c *cli.Context, selector *index.Selector) error {
 		if line == "" || strings.HasPrefix(line+" ", "# ") {
 			continue
 		}
-		if !c.IsSet("as") && !strings.Contains(line, "://") {
-			return usagef("%s:%d: %.60q is not a URL: say what the list holds with --as id, url, domain or publisher", path, i+1, line)
+		value := unquoted(line)
+		if !c.IsSet("as") && !strings.Contains(value, "://") {
+			return usagef("%s:%d: %.60q is not a URL: say what the list holds with --as id, url, domain or publisher", path, i+1, value)
 		}
-		*values = append(*values, line)
+		if kind == "domain" {
+			if err := document.CheckDomain(value); err != nil {
+				return usagef("%s:%d: %w", path, i+1, err)
+			}
+		}
+		*values = append(*values, value)
 	}
 	if len(*values) == before {
 		return fmt.Errorf("%s: the list is empty", path)
 	}
 	return nil
+}
+
+// unquoted undoes the quotes that a spreadsheet puts around a value, such as one with a comma.
+func unquoted(line string) string {
+	if line[0] != '"' {
+		return line
+	}
+	if cells, err := csv.NewReader(strings.NewReader(line)).Read(); err == nil && len(cells) == 1 {
+		return cells[0]
+	}
+	return line
 }

@@ -81,6 +81,15 @@ func details(p *terminal.Printer, receipt index.Receipt) {
 	if receipt.Documents == 0 && !receipt.Lift {
 		return
 	}
+	if unmatched := receipt.Unmatched; len(unmatched) > 0 {
+		p.Sentence(terminal.Yellow, "No stored document matches %s:", terminal.Count(len(unmatched), "value"))
+		for _, value := range unmatched[:min(len(unmatched), maxListed)] {
+			p.Printf("  %s\n", value)
+		}
+		if more := len(unmatched) - maxListed; more > 0 {
+			p.Printf("  and %s more, which --json lists\n", terminal.Number(more))
+		}
+	}
 	for _, note := range receipt.Notes {
 		p.Sentence("", "%s", note)
 	}
