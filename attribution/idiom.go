@@ -18,6 +18,9 @@ const (
 	ownWordsPerOdds = 1
 	// minNameWorth is what a name is worth in a statement whose shape is everywhere.
 	minNameWorth = 0.35
+	// A name of coinedBytes that is not a member of something is mostly two or three words that the author put together.
+	coinedBytes = 10
+	coinedWorth = 2.5
 	// A corpus shows what is an idiom only if it holds enough code: hardly at all with
 	// littleCode fingerprints (some 300 files), and well with ten times as many.
 	littleCode = 60_000
@@ -43,7 +46,11 @@ func (w *window) idiomCeiling(s *suspect, chain align.Chain) float64 {
 		case code.String, code.Number:
 			continue
 		case code.Name:
-			discount -= max(minNameWorth, worths[k])
+			worth := max(minNameWorth, worths[k])
+			if token.End-token.Start >= coinedBytes && (token.Start == 0 || w.Raw[token.Start-1] != '.') {
+				worth *= coinedWorth
+			}
+			discount -= worth
 		}
 		for span := wordsOf(w.Text, token, token); span.len() > 0; span.from++ {
 			discounts[span.from] = discount

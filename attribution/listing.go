@@ -46,10 +46,19 @@ func wordsOf(text *words.Text, first, last code.Token) stretch {
 	}
 }
 
-// mostlyCode reports whether a stretch of the window is code. Code is never weighed as a
+// mostlyCode reports whether the live words of a stretch are code. Code is never weighed as a
 // rewrite: two programs for one job share their rare words and their meaning.
 func (w *window) mostlyCode(s stretch) bool {
-	return w.listing.isCode != nil && float64(count(w.listing.isCode[w.offset+s.from:w.offset+s.to])) >= codeShare*float64(s.len())
+	if w.listing.isCode == nil {
+		return false
+	}
+	inCode := 0
+	for i := s.from; i < s.to; i++ {
+		if w.listing.isCode[w.offset+i] && !w.muted[i] {
+			inCode++
+		}
+	}
+	return float64(inCode) >= codeShare*float64(w.live(s))
 }
 
 // codeTokens returns the tokens that lie in the window, and the prompt's among them.

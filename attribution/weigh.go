@@ -99,12 +99,16 @@ const (
 	sentenceRunWords = 15
 	sentenceRunBits  = 60
 	sentenceRunOdds  = 1.4
+	// A clause's worth is enough if its words are rare, and new to the text.
+	clauseRunWords = 10
+	clauseRunBits  = 100
 )
 
 func (w *window) copyOdds(chain align.Chain, figures *confidence.Figures) float64 {
 	odds := w.method.Models.Copy.LogOdds(figures)
-	if figures[confidence.LongestRun] >= sentenceRunWords && figures[confidence.CopyBits] >= sentenceRunBits &&
-		!slices.ContainsFunc(w.Keys[chain.First().At:chain.Last().At], words.Unspaced) {
+	sentence := figures[confidence.LongestRun] >= sentenceRunWords && figures[confidence.CopyBits] >= sentenceRunBits
+	clause := figures[confidence.LongestRun] >= clauseRunWords && figures[confidence.FreshBits] >= clauseRunBits
+	if (sentence || clause) && !slices.ContainsFunc(w.Keys[chain.First().At:chain.Last().At], words.Unspaced) {
 		odds = max(odds, sentenceRunOdds)
 	}
 	return w.chanceAdjusted(odds)

@@ -44,6 +44,16 @@ type runFinder struct {
 	// reach remembers, by diagonal, where in the phrase's code a long match ends,
 	// so that a long copy is compared once and not once for each of its words.
 	reach map[int64]uint32
+	last  tied
+}
+
+// tied is the outcome of looking through the ties at one word. While the next
+// word has as many, and they all match until past its sorted bytes, they are the
+// same occurrences a word on, and need no second look.
+type tied struct {
+	word        int
+	size, until uint32
+	best        corpus.Run
 }
 
 func (f *runFinder) runAt(i int) corpus.Run {
@@ -74,16 +84,22 @@ func (f *runFinder) amongTies(i int, code []byte, ties interval) (best corpus.Ru
 		f.reach = map[int64]uint32{}
 	}
 	start, seen := f.phrase.starts[i], min(ties.size(), f.limit)
+	if last := &f.last; last.word == i-1 && last.size == ties.size() && last.best.Words > 1 && last.until >= start+uint32(len(sorted(code))) {
+		last.word++
+		last.best.Words--
+		return last.best
+	}
+	until := start + uint32(len(code))
 	for j := ties.low; j < ties.low+seen; j++ {
 		position := f.Segment.suffixes.at(j)
-		if !f.liveAt(position) {
-			continue
-		}
 		diagonal := int64(position) - int64(start)
 		end := f.reach[diagonal]
 		if end <= start {
 			end = start + uint32(commonPrefix(f.Segment.ids[position:], code))
 			f.reach[diagonal] = end
+		}
+		if until = min(until, end); !f.liveAt(position) {
+			continue
 		}
 		if words := f.phrase.wordsIn(i, int(end-start)); words > best.Words {
 			best = corpus.Run{Words: words, Count: 1}
@@ -92,6 +108,10 @@ func (f *runFinder) amongTies(i int, code []byte, ties interval) (best corpus.Ru
 		}
 	}
 	best.Count = best.Count * int64(ties.size()) / int64(seen)
+	if seen < ties.size() { // an estimate stands for as long as its best run
+		until = f.phrase.starts[i+best.Words]
+	}
+	f.last = tied{i, ties.size(), until, best}
 	return best
 }
 
