@@ -54,7 +54,8 @@ type Options struct {
 	// Progress is told how many stored bytes of the input have been delivered.
 	// The total is 0 if a pipe makes it unknown.
 	Progress func(read, total int64)
-	// Warn is told of a value that could not be read in a document that is kept.
+	// Warn is told of a value that could not be read in a document that is kept,
+	// and at the end of each name in Fields that no record had.
 	Warn func(*RecordError)
 	// FileDone is called after the last record of each file.
 	FileDone func(File)
@@ -141,7 +142,26 @@ func documents(ctx context.Context, list lister, opts Options) iter.Seq2[documen
 	if err != nil {
 		return func(yield func(document.Document, error) bool) { yield(document.Document{}, err) }
 	}
-	return stream(ctx, list, opts, m.columns(), m.document)
+	return func(yield func(document.Document, error) bool) {
+		mapped := false
+		for doc, err := range stream(ctx, list, opts, m.columns(), m.document) {
+			if mapped = mapped || err == nil; !yield(doc, err) {
+				return
+			}
+		}
+		if mapped {
+			opts.WarnUnmet(m.unmet())
+		}
+	}
+}
+
+// WarnUnmet tells Warn of fields that were asked for by name, but are in no record.
+func (o Options) WarnUnmet(names []string) {
+	for _, name := range names {
+		if o.Warn != nil {
+			o.Warn(&RecordError{Err: fmt.Errorf("--field names %q, but no record that was read has it", name)})
+		}
+	}
 }
 
 func records(ctx context.Context, list lister, opts Options) iter.Seq2[Record, error] {

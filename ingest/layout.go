@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"provd/ingest/record"
 )
@@ -14,6 +15,8 @@ import (
 type layout struct {
 	chosen [targetCount]string // by Options.Fields
 	known  map[string]candidate
+	// met says which chosen names some record has had.
+	met [targetCount]atomic.Bool
 }
 
 // candidate is what a name may stand for. The lowest rank wins.
@@ -62,8 +65,19 @@ func (l *layout) find(fields record.Object, best *[targetCount]found) {
 		}
 		if v := fields.Get(name); v != nil {
 			best[t] = found{value: v, name: name}
+			l.met[t].Store(true)
 		}
 	}
+}
+
+// unmet returns the chosen names that no record has had, which are likely mistyped.
+func (l *layout) unmet() (names []string) {
+	for t, name := range l.chosen {
+		if name != "" && !l.met[t].Load() {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 func (l *layout) scan(fields record.Object, container string, best *[targetCount]found) {

@@ -50,6 +50,14 @@ func (f *Fields) inRecord(fields record.Object) bool {
 	return slices.ContainsFunc(f.Text, func(name string) bool { return fields.Get(name) != nil })
 }
 
+// required returns the names that some record is expected to have.
+func (f *Fields) required() []string {
+	if f.Optional {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Concat(f.Text, f.Prompt, []string{f.ID, f.Conversation}), func(name string) bool { return name == "" })
+}
+
 // columns names the columns by which a table's header is recognised.
 func (f *Fields) columns() map[string]string {
 	columns := map[string]string{}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,14 +62,18 @@ type Options struct {
 func Read(ctx context.Context, paths []string, options Options, reading ingest.Options) iter.Seq2[Output, error] {
 	reading.Fields = options.Fields.columns()
 	return func(yield func(Output, error) bool) {
-		folder := commonFolder(paths)
+		folder, unmet, readable := commonFolder(paths), options.Fields.required(), false
 		for output, err := range FromRecords(ingest.Records(ctx, paths, reading), options) {
 			if output.ID == output.Record.File {
 				output.ID = filepath.ToSlash(strings.TrimPrefix(output.ID, folder))
 			}
-			if !yield(output, err) {
+			unmet = slices.DeleteFunc(unmet, func(name string) bool { return output.Record.Fields.Get(name) != nil })
+			if readable = readable || err == nil && output.Err == nil; !yield(output, err) {
 				return
 			}
+		}
+		if readable {
+			reading.WarnUnmet(unmet)
 		}
 	}
 }
