@@ -4,6 +4,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func (j *Job) Check() error {
 	case j.Resume && j.journalPath() == "":
 		return errors.New("--resume needs the file that the earlier run wrote: give --out or --report")
 	}
-	return outfile.CheckDistinct([]string{j.Out, j.Report, j.Clean}, inputs)
+	return cmp.Or(outfile.CheckDistinct([]string{j.Out, j.Report, j.Clean}, inputs), outfile.CheckJSONLines(j.Clean))
 }
 
 // Run carries the job out. After an error, Out has the results so far, and Report and Clean are untouched.

@@ -5,6 +5,7 @@
 package probe
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,7 +74,7 @@ func (j *Job) Check() error {
 	case len(slices.Compact(slices.Sorted(slices.Values(j.Models)))) < len(j.Models):
 		return errors.New("a model is named twice")
 	}
-	return outfile.CheckDistinct([]string{j.Out, j.Report}, j.Plan.Files())
+	return cmp.Or(outfile.CheckDistinct([]string{j.Out, j.Report}, j.Plan.Files()), outfile.CheckJSONLines(j.Out))
 }
 
 func (j *Job) journalPath() string {

@@ -53,6 +53,9 @@ func commitLines[T any](file *outfile.File, values []T) error {
 
 // Save writes values to a file as JSON Lines.
 func Save[T any](path string, values []T) error {
+	if err := outfile.CheckJSONLines(path); err != nil {
+		return err
+	}
 	file, err := outfile.Create(path)
 	if err != nil {
 		return err

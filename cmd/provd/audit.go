@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 	"runtime"
@@ -16,6 +17,7 @@ import (
 	"provd/cmd/provd/terminal"
 	"provd/cmd/provd/view"
 	"provd/index"
+	"provd/outfile"
 )
 
 func auditCommand() *cli.Command {
@@ -137,6 +139,8 @@ func auditJob(c *cli.Context) (*job.Job, error) {
 		err = errors.New("--format is jsonl or csv")
 	case work.Out == "-" && c.Bool("json"):
 		err = errors.New("--json and --out - would both write to stdout")
+	case format == "" && !work.CSV:
+		err = cmp.Or(work.Check(), outfile.CheckJSONLines(work.Out))
 	default:
 		err = work.Check()
 	}
