@@ -49,6 +49,11 @@ func findResponse(fields record.Object) (response record.Object, context, answer
 		if text, ok := fields.Get(name).(string); ok {
 			return fields, nil, []turn{{text: text}}
 		}
+		if messages, _ := fields.Get(name).([]any); len(messages) > 0 { // a training set's list of the assistant's messages
+			if context, answers = readResponse(record.Object{{Name: "output", Value: messages}}); len(answers) > 0 {
+				return fields, context, answers
+			}
+		}
 	}
 	return nil, nil, nil
 }

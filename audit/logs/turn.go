@@ -64,7 +64,7 @@ func readMessage(value any) turn {
 		return turn{text: record.String(value)}
 	}
 	speaker := strings.ToLower(first(message, "role", "from", "sender", "author.role"))
-	isAssistant := slices.Contains([]string{"assistant", "gpt", "chatgpt", "bot", "model", "ai", "bard", "bing", "claude"}, speaker)
+	isAssistant := slices.Contains([]string{"assistant", "gpt", "chatgpt", "bot", "chatbot", "model", "ai", "bard", "bing", "claude"}, speaker)
 	if !isAssistant {
 		return turn{text: strings.Join(appendText(nil, message, true), turnBreak), message: message}
 	}
