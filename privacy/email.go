@@ -16,7 +16,7 @@ func findEmails(text string) []Finding {
 		}
 		at := from + next
 		start := from + mailboxStart(text[from:at])
-		domain := strings.TrimRight(text[at+1:skip(text, at+1, ".-")], ".-")
+		domain := strings.TrimRight(domainAt(text[at+1:]), ".-")
 		if start < at && isMailDomain(domain) && text[start:at] != "git" {
 			found = append(found, Finding{Email, start, at + 1 + len(domain)})
 		}
@@ -38,9 +38,15 @@ func mailboxStart(before string) int {
 	return len(before) - len(strings.TrimLeft(before[start:], ".%+-'"))
 }
 
+// domainAt returns the start of a text, as far as it could be a domain.
+func domainAt(after string) string {
+	rest := strings.TrimLeftFunc(after, func(r rune) bool { return unicode.Is(unicode.Latin, r) || strings.ContainsRune("0123456789.-", r) })
+	return after[:len(after)-len(rest)]
+}
+
 func isMailDomain(domain string) bool {
 	dot := strings.LastIndexByte(domain, '.')
-	if dot < 1 || !isAlphanumeric(domain[0]) || strings.Contains(domain, "..") {
+	if dot < 1 || domain[0] == '.' || domain[0] == '-' || strings.Contains(domain, "..") {
 		return false
 	}
 	ending := strings.ToLower(domain[dot+1:])

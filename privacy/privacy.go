@@ -50,11 +50,6 @@ func Find(text string) []Finding {
 	return kept
 }
 
-// Mask replaces each item with the name of its kind, as in "[email]".
-func Mask(text string) string {
-	return Replace(text, Find(text), func(kind Kind, _ string) string { return kind.Mask() })
-}
-
 // Blot replaces each letter and digit of each item with "•". The result has as
 // many code points as the text, so the offsets of matches still hold.
 func Blot(text string) string {

@@ -14,6 +14,10 @@ import (
 // madeUp is joined to prefixes at run time, so that no scanner takes this file for a leak.
 const madeUp = "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 
+func mask(text string) string {
+	return privacy.Replace(text, privacy.Find(text), func(kind privacy.Kind, _ string) string { return kind.Mask() })
+}
+
 func TestMask(t *testing.T) {
 	pem := "-----BEGIN RSA " + "PRIVATE KEY-----\n" + madeUp
 	for text, want := range map[string]string{
@@ -21,6 +25,7 @@ func TestMask(t *testing.T) {
 		"<josé@example.org>, 'a@example.net'":            "<[email]>, '[email]'",
 		"请写信到desk@example.org联系":                         "请写信到[email]联系",
 		"Call (212) 555-0147 or 1-800-555-0199.":         "Call [phone] or [phone].",
+		"büro@mühle.example, a@öl.example":               "[email], [email]",
 		"(212-555-0147)":                                 "([phone])",
 		"212.555.0147 212.555.0148":                      "[phone] [phone]",
 		"+44 20 7946 0958, +33 (0)1 23 45 67 89":         "[phone], [phone]",
@@ -36,8 +41,8 @@ func TestMask(t *testing.T) {
 		pem + "\n-----END RSA PRIVATE KEY-----\nThe end": "[secret]\nThe end",
 		pem + " and so on":                               "[secret] and so on",
 	} {
-		if got := privacy.Mask(text); got != want {
-			t.Errorf("Mask(%q) = %q, want %q", text, got, want)
+		if got := mask(text); got != want {
+			t.Errorf("mask(%q) = %q, want %q", text, got, want)
 		}
 	}
 }
@@ -53,8 +58,8 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"sk-learn-is-a-library-for-python, api_key = YOUR_API_KEY_HERE_1, token = readNextTokenFrom2(input)",
 		"The hotel 1234 567 890, password: correcthorsebattery, -----BEGIN PUBLIC KEY-----\n" + madeUp,
 	} {
-		if got := privacy.Mask(text); got != text {
-			t.Errorf("Mask(%q) = %q", text, got)
+		if got := mask(text); got != text {
+			t.Errorf("mask(%q) = %q", text, got)
 		}
 	}
 }
