@@ -62,6 +62,7 @@ func works(t *testing.T) []struct{ name, content, want string } {
 <a rel="license noopener" href="https://creativecommons.org/licenses/by-nc/4.0/">Terms</a></footer><script>x()</script>`,
 			"text=" + article + "; id=a.html; url=https://example.org/t; title=Tides; author=Harbour Desk; publisher=example.org; date=2020-05-06; license=CC-BY-NC-4.0",
 		},
+		{"photo.html", `<p class="wp-caption-text"><a rel="license" href="https://creativecommons.org/publicdomain/zero/1.0/">Quay</a>`, "text=Quay; id=photo.html; title=photo"},
 		{"latin.html", "<meta charset=iso-8859-1><p>Caf\xe9", "text=Café; id=latin.html; title=latin"},
 		{"export.xml", wordPress, "text=High water.\n\nLow water.; id=p1; url=https://example.org/tides; title=Tides; author=Harbour Desk; publisher=example.org; date=2020-05-06"},
 		{

@@ -43,13 +43,25 @@ func readHead(root *html.Node) pageHead {
 			if slices.Contains(rel, "canonical") {
 				h.canonical = cmp.Or(h.canonical, href)
 			}
-			// A link in a figure gives the licence of its picture.
-			if slices.Contains(rel, "license") && len(h.licenses) < maxLicenses && !slices.Contains(h.licenses, href) && !inside(n, atom.Figure) {
+			if slices.Contains(rel, "license") && len(h.licenses) < maxLicenses && !slices.Contains(h.licenses, href) && !creditsPicture(n) {
 				h.licenses = append(h.licenses, href)
 			}
 		}
 	}
 	return h
+}
+
+// creditsPicture reports whether a link is in a figure or a caption, where a licence is the picture's.
+func creditsPicture(n *html.Node) bool {
+	for ancestor := range n.Ancestors() {
+		if ancestor.DataAtom == atom.Body {
+			break
+		}
+		if ancestor.DataAtom == atom.Figure || strings.Contains(strings.ToLower(attribute(ancestor, "class")), "caption") {
+			return true
+		}
+	}
+	return false
 }
 
 // marksPublication tells an article's own time from one that its text mentions.
