@@ -134,7 +134,14 @@ func (r *Rule) check(shortestSeed int) error {
 			return fmt.Errorf("no tier %q: choose from %v", tier, document.Tiers())
 		}
 	}
+	for _, domain := range r.Domains {
+		if strings.ContainsAny(domain, ",; ") {
+			return fmt.Errorf("%q is not one domain: list each by itself, as in [example.org, example.net]", domain)
+		}
+	}
 	switch {
+	case r.Action == "":
+		return errors.New("a rule needs an action: allow, cite, redact or stop")
 	case !slices.Contains([]Action{Allow, Cite, Redact, Stop}, r.Action):
 		return fmt.Errorf("no action %q: choose allow, cite, redact or stop", r.Action)
 	case r.Action == Allow && r.Words != 0:
