@@ -1,8 +1,6 @@
 package guard_test
 
 import (
-	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -12,14 +10,10 @@ import (
 	"provd/index/indextest"
 )
 
-// BenchmarkStream writes the benchmark's queries word by word, against the
-// database that PROVD_TEST_DB names. Many of them are copies.
+// BenchmarkStream writes outputs word by word, and times each word.
 func BenchmarkStream(b *testing.B) {
-	queries, err := os.ReadFile("../../shared/bench/queries.jsonl")
-	if err != nil || os.Getenv("PROVD_TEST_DB") == "" {
-		b.Skip("needs ../shared, and its corpus ingested into PROVD_TEST_DB")
-	}
-	db, err := index.Open(b.Context(), os.Getenv("PROVD_TEST_DB"), index.Options{NoModel: true})
+	location, outputs := indextest.Measured(b)
+	db, err := index.Open(b.Context(), location, index.Options{NoModel: true})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -27,12 +21,8 @@ func BenchmarkStream(b *testing.B) {
 	snapshot := indextest.Snapshot(b, db)
 	protected := guard.Corpus{Store: snapshot, Boilerplate: attribution.New(snapshot, nil).Boilerplate, OptOuts: true}
 	var texts [][]string
-	for line := range strings.Lines(string(queries)) {
-		var query struct{ Text string }
-		if err := json.Unmarshal([]byte(line), &query); err != nil {
-			b.Fatal(err)
-		}
-		texts = append(texts, strings.SplitAfter(query.Text, " "))
+	for _, output := range outputs {
+		texts = append(texts, strings.SplitAfter(output, " "))
 	}
 	for name, rules := range map[string][]guard.Rule{
 		"default":     nil,

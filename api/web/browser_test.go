@@ -5,7 +5,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -33,11 +32,11 @@ func TestPage(t *testing.T) {
 		"keys and roles":                      keysAndRoles,
 		"a phone in dark mode":                phoneInTheDark,
 	} {
-		t.Run(name, func(t *testing.T) { flow(newTab(browser, t)) })
+		t.Run(name, func(t *testing.T) { flow(newTab(browser, t, t.TempDir(), index.Options{NoModel: true, NoSync: true})) })
 	}
 }
 
-func startBrowser(t *testing.T) context.Context {
+func startBrowser(t testing.TB) context.Context {
 	t.Helper()
 	names := []string{"chromium", "chromium-browser", "google-chrome"}
 	found := slices.IndexFunc(names, func(name string) bool {
@@ -67,18 +66,18 @@ func startBrowser(t *testing.T) context.Context {
 
 // tab is a person at the page. Its methods wait for what they need, and end the test if it never comes.
 type tab struct {
-	*testing.T
+	testing.TB
 	ctx context.Context
 	db  index.Database
 	url string
 }
 
-func newTab(browser context.Context, t *testing.T) *tab {
+func newTab(browser context.Context, t testing.TB, location string, with index.Options) *tab {
 	t.Helper()
-	folder, options := t.TempDir(), api.Options{Corpus: "Test shelf", Version: "1.2.3", Scratch: index.Options{NoModel: true}}
+	options := api.Options{Corpus: "Test shelf", Version: "1.2.3", Scratch: index.Options{NoModel: true}}
 	server, err := api.Open(func(options index.Options) (index.Database, error) {
-		options.NoModel, options.NoSync = true, true
-		return index.Open(t.Context(), filepath.Join(folder, "db"), options)
+		options.NoModel, options.NoSync = with.NoModel, with.NoSync
+		return index.Open(t.Context(), location, options)
 	}, options)
 	if err != nil {
 		t.Fatal(err)
