@@ -21,6 +21,9 @@ const maxOwnDocuments = 20_000
 
 // ownFile is a caller's file, as text.
 type ownFile struct {
+	// The answer of /v1/extract may be sent as it is.
+	_ struct{} `additionalProperties:"true"`
+
 	Name      filled        `json:"name" maxLength:"255"`
 	Documents []ownDocument `json:"documents" minItems:"1"`
 }
@@ -41,6 +44,12 @@ type extractInput struct {
 	Name filled `query:"name" required:"true" maxLength:"255" doc:"The file's name, which tells its format. It is never opened."`
 }
 
+type extracted struct {
+	Name      filled        `json:"name"`
+	Documents []ownDocument `json:"documents"`
+	BadRecords
+}
+
 type compareRequest struct {
 	Question
 	Files []ownFile `json:"files" minItems:"1" doc:"As /v1/extract gives them."`
@@ -50,7 +59,7 @@ func (s *Server) addCompare() {
 	register(s, route{
 		pattern: "POST /v1/extract", id: "extract", access: access{role: keys.Reader, upload: true}, rawBody: "application/octet-stream",
 		summary: "Read the documents of one file, and store nothing",
-		about:   "The body is the file, in any format that 'provd ingest' reads. One bad record refuses the whole file.",
+		about:   "The body is the file, in any format that 'provd ingest' reads. Bad records are listed, and a file that cannot be read is a rejection with line 0.",
 	}, s.extract)
 	register(s, route{
 		pattern: "POST /v1/compare", id: "compare", access: access{role: keys.Reader, upload: true},
@@ -62,7 +71,7 @@ func (s *Server) addCompare() {
 	})
 }
 
-func (s *Server) extract(ctx context.Context, in *extractInput) (*reply[ownFile], error) {
+func (s *Server) extract(ctx context.Context, in *extractInput) (*reply[extracted], error) {
 	release, err := hold(ctx, s.ownFiles)
 	if err != nil {
 		return nil, err
@@ -70,11 +79,9 @@ func (s *Server) extract(ctx context.Context, in *extractInput) (*reply[ownFile]
 	defer release()
 	// What a file unpacks to is held to the limit of the request that will bring it back.
 	limit := s.options.Limits.uploadBytesOf(callerOf(ctx))
-	file, size := ownFile{Name: in.Name}, 0
-	for doc, err := range readUpload(ctx, string(in.Name), bodyOf(ctx), ingest.Options{}) {
-		if bad, ok := errors.AsType[*ingest.RecordError](err); ok {
-			return nil, huma.Error422UnprocessableEntity(bad.Error())
-		} else if err != nil {
+	file, size := extracted{Name: in.Name, Documents: []ownDocument{}}, 0
+	for doc, err := range file.setAside(readUpload(ctx, string(in.Name), bodyOf(ctx), ingest.Options{})) {
+		if err != nil {
 			return nil, err
 		}
 		own := ownDocument{doc.ID, doc.URL, doc.Title, doc.Publisher, doc.Author, doc.Date, doc.LicenseOriginal, doc.Collection, filled(doc.Text)}
@@ -84,10 +91,7 @@ func (s *Server) extract(ctx context.Context, in *extractInput) (*reply[ownFile]
 				fmt.Sprintf("%s holds more than %d bytes of text or %d documents", in.Name, limit, maxOwnDocuments))
 		}
 	}
-	if len(file.Documents) == 0 {
-		return nil, huma.Error422UnprocessableEntity(string(in.Name) + ": " + ingest.ErrNoText.Error())
-	}
-	return &reply[ownFile]{file}, nil
+	return &reply[extracted]{file}, nil
 }
 
 // compare explains a text by a database that lasts as long as the call.

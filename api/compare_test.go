@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"provd/api"
 	"provd/api/evidence"
 	"provd/api/keys"
@@ -50,7 +52,7 @@ func TestExplanationsShowOnlyWhatTheRoleMaySee(t *testing.T) {
 	}
 }
 
-func TestExtractRefusesWhatItCannotReadWhole(t *testing.T) {
+func TestExtractRefusesWhatUnpacksToTooMuch(t *testing.T) {
 	f := start(t, api.Limits{BodyBytes: 1000, UploadBytes: 100_000})
 	reader, auditor, large := f.key(keys.Reader), f.key(keys.Auditor), strings.Repeat("word ", 1000)
 	var packed bytes.Buffer
@@ -62,9 +64,27 @@ func TestExtractRefusesWhatItCannotReadWhole(t *testing.T) {
 		f.expect(http.StatusRequestEntityTooLarge, request(reader, "POST /v1/extract?name="+name, body))
 		f.ok(auditor, "POST /v1/extract?name="+name, body)
 	}
-	f.expect(http.StatusUnprocessableEntity, request(reader, "POST /v1/extract?name=a.txt", ""))
-	refusal := f.expect(http.StatusUnprocessableEntity, request(reader, "POST /v1/extract?name=a.jsonl", "{\"text\": \"fine\"}\n{broken\n"))
-	if !strings.Contains(refusal.Body.String(), "a.jsonl:2") {
-		t.Errorf("the refusal does not name the line: %s", refusal.Body)
+}
+
+func TestExtractListsBadRecordsAndGivesTheRest(t *testing.T) {
+	f := start(t, api.Limits{})
+	reader := f.key(keys.Reader)
+	for _, c := range []struct{ name, body, want string }{
+		{"a.jsonl", "{\"text\": \"fine\"}\n{broken\n", "[1,1,2]"},
+		{"a.png", "\x00\x00\x00\x00", "[0,1,0]"},
+	} {
+		file := f.ok(reader, "POST /v1/extract?name="+c.name, c.body).Body.String()
+		if gjson.Get(file, "[documents.#,rejected,rejections.0.line]").Raw != c.want {
+			t.Errorf("%s gives %s", c.name, file)
+		}
+	}
+}
+
+func TestTheDocumentAllowsTheNullsThatCompareTakes(t *testing.T) {
+	f := start(t, api.Limits{})
+	f.ok(f.key(keys.Reader), "POST /v1/compare", `{"text": "a", "files": [{"name": "a", "documents": [{"text": "a", "url": null}]}]}`)
+	types := gjson.Get(f.ok("", "GET /openapi.json", nil).Body.String(), "components.schemas.OwnDocument.properties.url.type")
+	if !strings.Contains(types.Raw, "null") {
+		t.Errorf("an own document's url is %s", types)
 	}
 }

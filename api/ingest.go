@@ -43,8 +43,29 @@ type uploadInput struct {
 
 type addReceipt struct {
 	index.IngestReceipt
+	BadRecords
+}
+
+// BadRecords are those of a request that could not be read.
+type BadRecords struct {
 	Rejected   int         `json:"rejected"`
 	Rejections []rejection `json:"rejections" doc:"The first 100."`
+}
+
+// setAside yields a stream without its bad records, which it lists.
+func (b *BadRecords) setAside(docs iter.Seq2[document.Document, error]) iter.Seq2[document.Document, error] {
+	b.Rejections = []rejection{}
+	return func(yield func(document.Document, error) bool) {
+		for doc, err := range docs {
+			if bad, ok := errors.AsType[*ingest.RecordError](err); ok {
+				if b.Rejected++; b.Rejected <= maxRejections {
+					b.Rejections = append(b.Rejections, rejection{bad.Line, bad.Err.Error()})
+				}
+			} else if !yield(doc, err) {
+				return
+			}
+		}
+	}
 }
 
 type rejection struct {
@@ -108,19 +129,7 @@ func readUpload(ctx context.Context, name string, data []byte, options ingest.Op
 }
 
 // store ingests a stream, and lists its bad records instead of ending at one.
-func store(ctx context.Context, db index.Database, docs iter.Seq2[document.Document, error]) (addReceipt, error) {
-	receipt := addReceipt{Rejections: []rejection{}}
-	stored, err := db.Ingest(ctx, func(yield func(document.Document, error) bool) {
-		for doc, err := range docs {
-			if bad, ok := errors.AsType[*ingest.RecordError](err); ok {
-				if receipt.Rejected++; receipt.Rejected <= maxRejections {
-					receipt.Rejections = append(receipt.Rejections, rejection{bad.Line, bad.Err.Error()})
-				}
-			} else if !yield(doc, err) {
-				return
-			}
-		}
-	}, index.IngestOptions{})
-	receipt.IngestReceipt = stored
+func store(ctx context.Context, db index.Database, docs iter.Seq2[document.Document, error]) (receipt addReceipt, err error) {
+	receipt.IngestReceipt, err = db.Ingest(ctx, receipt.setAside(docs), index.IngestOptions{})
 	return receipt, err
 }

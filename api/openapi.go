@@ -61,9 +61,10 @@ func (s *Server) describe() {
 	// The validator takes null for any optional field of a request, and no list
 	// that is required is ever null.
 	for name, schema := range document.Components.Schemas.Map() {
+		inRequest := strings.HasSuffix(name, "Request") || strings.HasPrefix(name, "Own")
 		for field, property := range schema.Properties {
 			required := slices.Contains(schema.Required, field)
-			if property.Ref == "" && (required || strings.HasSuffix(name, "Request")) {
+			if property.Ref == "" && (required || inRequest) {
 				property.Nullable = !required
 				if property.Nullable && property.Enum != nil {
 					property.Enum = append(property.Enum, nil)

@@ -117,7 +117,7 @@ func whyNot(related *attribution.Related) string {
 	case related.Background:
 		return "It is background text, which is never credited."
 	}
-	return "It is similar, but the confidence is only " + report.Percent(related.Confidence) + "."
+	return "It is similar, but the confidence is only " + confidence(related.Confidence) + "."
 }
 
 func counted(n int, noun string) string {

@@ -56,8 +56,10 @@ func compareFiles(p *tab) {
 	p.do(chromedp.SetUploadFiles(".drop-zone input", []string{path}))
 	p.drop(".drop-zone", "chapter.txt", kiln, "photo.png", "\x00\x00\x00\x00")
 	p.sees(".files [role=alert]", "photo.png")
-	p.trace(kiln + ". " + quince)
-	p.sees(".account", "2 sources", "2 documents", "that you supplied")
+	p.drop(".drop-zone", "posts.jsonl", `{"text": "`+tenders+`"}`+"\n{broken\n")
+	p.sees(".files li", "1 document, 1 left out", "Line 2")
+	p.trace(kiln + ". " + quince + ". " + tenders)
+	p.sees(".account", "3 sources", "3 documents", "that you supplied")
 
 	p.click("button", "Edit")
 	p.click(".files button", "Remove")
@@ -65,6 +67,7 @@ func compareFiles(p *tab) {
 	p.sees("h1", "No source found")
 	p.click("nav a", "Corpus")
 	p.sees(".empty", "This corpus is empty")
+	p.lacks("#forget, .empty a", "documents")
 }
 
 func use(p *tab) {
@@ -85,6 +88,13 @@ func use(p *tab) {
 	p.enter("form .field:last-of-type select", "month")
 	p.click("button", "Show")
 	p.sees(".usage", "1 use", "31 words attributed", "each month")
+	p.enter("[name=name]", "Harbour")
+	p.click("button", "Show")
+	p.sees(".usage", "No document is listed under exactly “Harbour”")
+	p.enter("select", "domain")
+	p.enter("[name=name]", "https://www.example.org/")
+	p.click("button", "Show")
+	p.sees(".usage", "1 use", "Dredging the channel")
 	p.click("nav a", "Is my work")
 	p.click(".hits li:has([href*=orchard]) a", "See its use")
 	p.sees(".usage > h2", "Quince on hawthorn")
@@ -98,6 +108,15 @@ func addAndForget(p *tab) {
 	p.drop("#add .drop-zone", "kiln.jsonl", `{"title": "Salt firing", "text": "`+kiln+`"}`+"\n{broken\n")
 	p.sees("#add .files", "1 added, 1 rejected", "Line 2")
 	p.sees(".bars", "Pottery Notes", "Public domain")
+
+	p.enter("#forget select", "domains")
+	p.enter("#forget input", "harbour")
+	p.click("button", "Review")
+	p.sees("#forget [role=alert]", "such as example.org")
+	p.enter("#forget input", "https://www.example.org/")
+	p.click("button", "Review")
+	p.sees("dialog", "Dredging the channel")
+	p.click("button", "Cancel")
 
 	p.enter("#forget select", "publishers")
 	p.enter("#forget input", "Pottery Notes")

@@ -128,13 +128,16 @@ interface Examples {
   ingested: boolean;
 }
 
-interface AddReceipt {
+interface BadRecords {
+  rejected: number;
+  rejections: { line: number; error: string }[];
+}
+
+interface AddReceipt extends BadRecords {
   added: number;
   updated: number;
   unchanged: number;
   blocked: number;
-  rejected: number;
-  rejections: { line: number; error: string }[];
 }
 
 interface ChangeReceipt {

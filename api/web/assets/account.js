@@ -2,7 +2,7 @@
 
 import { button } from "./controls.js";
 import { h, note, outsideLink } from "./dom.js";
-import { clipped, confidence, counted, kindNames, number, percent } from "./format.js";
+import { capitalised, clipped, confidence, counted, kindNames, number, percent } from "./format.js";
 import { badge, hueOf, openPassage } from "./passage.js";
 import { address, byline, listed, terms, titleLink } from "./work.js";
 
@@ -17,7 +17,7 @@ export function accountView(account, actions) {
   const { prose, matches } = markedText(account);
   const headline = h("h1", { tabindex: -1 }, account.headline);
   const summary = claims
-    ? `${percent(account.coverage)} of it matches. Select a highlighted passage to read it beside its source.`
+    ? `${capitalised(percent(account.coverage))} of it matches. Select a highlighted passage to read it beside its source.`
     : account.searched;
   return h(
     "article",

@@ -91,13 +91,16 @@ export async function postFile(path, file, parameters, signal) {
 }
 
 /**
- * Reads a file's documents on the server, which keeps nothing.
+ * Reads a file's documents on the server, which keeps nothing. A file without any is an error.
  * @param {File} file
  * @param {AbortSignal} [signal]
- * @returns {Promise<OwnFile>}
+ * @returns {Promise<OwnFile & BadRecords>}
  */
-export function extract(file, signal) {
-  return postFile("extract", file, {}, signal);
+export async function extract(file, signal) {
+  /** @type {OwnFile & BadRecords} */
+  const own = await postFile("extract", file, {}, signal);
+  if (own.documents.length === 0) throw new Error(`${file.name}: ${own.rejections[0]?.error ?? "the file holds no text"}.`);
+  return own;
 }
 
 /**

@@ -4,8 +4,8 @@ import { extract, post } from "./api.js";
 import { checker } from "./checker.js";
 import { button, problem } from "./controls.js";
 import { fill, h, heading } from "./dom.js";
-import { dropZone } from "./files.js";
-import { counted } from "./format.js";
+import { dropZone, rejectionsOf } from "./files.js";
+import { counted, number } from "./format.js";
 
 /** @returns {View} */
 export function compareView() {
@@ -18,7 +18,7 @@ export function compareView() {
   /** @param {File} file */
   function add(file) {
     const state = h("span", { class: "note" }, "Reading…");
-    /** @type {OwnFile | undefined} */
+    /** @type {(OwnFile & BadRecords) | undefined} */
     let own;
     const remove = button(
       "Remove",
@@ -35,7 +35,9 @@ export function compareView() {
       try {
         own = await extract(file);
         if (item.parentNode) files.add(own);
-        fill(state, own.documents.length > 1 ? counted(own.documents.length, "document") : "Ready");
+        const read = own.documents.length + own.rejected > 1 ? counted(own.documents.length, "document") : "Ready";
+        fill(state, read, own.rejected > 0 && `, ${number(own.rejected)} left out`);
+        item.append(...rejectionsOf(own));
       } catch (error) {
         fill(state, "Left out");
         item.append(problem(error));

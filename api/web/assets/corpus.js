@@ -4,31 +4,32 @@ import { get, may, me, postFile } from "./api.js";
 import { bars, figures } from "./charts.js";
 import { choice, field, form, problem, Region, row } from "./controls.js";
 import { addressOf, fill, h, heading, note } from "./dom.js";
-import { dropZone } from "./files.js";
+import { dropZone, rejectionsOf } from "./files.js";
 import { openForget } from "./forget.js";
-import { number } from "./format.js";
+import { number, splitAddress } from "./format.js";
 import { facets } from "./hits.js";
 import { emptyCorpus } from "./scope.js";
 
 const barsPerChart = 10;
-const shownRejections = 5;
 
 /** @returns {View} */
 export function corpusView() {
   const overview = new Region();
+  const forgetting = forgetter(show);
   async function show() {
     // The forms below stay where they are while the charts are redrawn.
     overview.element.style.minHeight = `${overview.element.offsetHeight}px`;
     await overview.load("Counting…", async (signal) => {
       /** @type {Stats} */
       const stats = await get("stats", { top: String(barsPerChart) }, signal);
-      return stats.documents === 0 ? emptyCorpus(show) : charts(stats);
+      forgetting.hidden = stats.documents === 0;
+      return stats.documents === 0 ? emptyCorpus(show, true) : charts(stats);
     });
     overview.element.style.minHeight = "";
   }
   const intro = heading("The corpus", `Everything in “${me.corpus.name}”, which is all that this server can trace an output to.`);
   return {
-    element: h("div", {}, intro, overview.element, may("admin") && h("div", { class: "panels" }, adder(show), forgetter(show))),
+    element: h("div", {}, intro, overview.element, may("admin") && h("div", { class: "panels" }, adder(show), forgetting)),
     show,
   };
 }
@@ -82,11 +83,7 @@ function adder(changed) {
         /** @type {AddReceipt} */
         const receipt = await postFile("upload", file, defaults);
         fill(state, summary(receipt));
-        item.append(
-          ...receipt.rejections
-            .slice(0, shownRejections)
-            .map(({ line, error }) => problem(`${line > 0 ? `Line ${line}` : "Not read"}: ${error}`)),
-        );
+        item.append(...rejectionsOf(receipt));
       } catch (error) {
         fill(state, "Not added");
         item.append(problem(error));
@@ -117,16 +114,19 @@ function summary({ added, updated, unchanged, blocked, rejected }) {
 /** @param {() => void} changed */
 function forgetter(changed) {
   const kind = choice({ urls: "Web address", domains: "Website", publishers: "Publisher", ids: "Id" });
-  const value = h("input", { name: "selected", required: true, dir: "auto" });
+  const value = h("input", { name: "selected", required: true, pattern: ".*\\S.*", dir: "auto" });
+  const refusal = h("div");
+  function review() {
+    const selected = kind.value === "domains" ? splitAddress(value.value.trim()).host : value.value.trim();
+    fill(refusal, !selected && problem("Give a website such as example.org."));
+    if (selected) openForget({ [kind.value]: [selected] }, changed);
+  }
   return h(
     "section",
     { class: "panel", id: "forget" },
     h("h2", {}, "Forget documents"),
     note("You will see which documents match before anything is erased."),
-    form(
-      () => openForget({ [kind.value]: [value.value.trim()] }, changed),
-      row(field("By", kind), field("Which", value)),
-      row(h("button", {}, "Review…")),
-    ),
+    form(review, row(field("By", kind), field("Which", value)), row(h("button", {}, "Review…"))),
+    refusal,
   );
 }

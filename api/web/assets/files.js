@@ -1,9 +1,11 @@
 // Taking files from the user, by picker or by drop.
 
 import { extract } from "./api.js";
-import { field, Region } from "./controls.js";
+import { field, problem, Region } from "./controls.js";
 import { h } from "./dom.js";
 import { counted } from "./format.js";
+
+const shownRejections = 5;
 
 /** @typedef {(files: File[]) => unknown} Taker */
 
@@ -54,6 +56,14 @@ export function dropZone(take) {
 }
 
 /**
+ * Why records of a file were left out.
+ * @param {BadRecords} bad
+ */
+export function rejectionsOf({ rejections }) {
+  return rejections.slice(0, shownRejections).map(({ line, error }) => problem(`${line > 0 ? `Line ${line}` : "Not read"}: ${error}`));
+}
+
+/**
  * A box for one text, which may be typed, pasted or read from a file.
  * @param {string} label
  * @param {string} placeholder
@@ -67,12 +77,13 @@ export function textBox(label, placeholder) {
   const take = (files) =>
     reading.load("Reading the file…", async (signal) => {
       if (files.length > 1) throw new Error("Drop one file at a time here.");
-      const { documents } = await extract(files[0], signal);
+      const own = await extract(files[0], signal);
+      const { documents } = own;
       if (documents.length > 1) {
         throw new Error(`${files[0].name} holds ${counted(documents.length, "text")}, and this box takes one. Paste the one you mean.`);
       }
       input.value = documents[0].text;
-      return null;
+      return rejectionsOf(own);
     });
   const hint = h("p", { class: "note" }, "You can also drop a file on the box, or ", picker("choose one", false, take), ".");
   return { input, element: acceptDrops(h("div", { class: "text-box" }, field(label, input), hint, reading.element), take) };

@@ -23,8 +23,8 @@ export function megabytes(bytes) {
  * @param {number} fraction
  */
 export function percent(fraction) {
-  if (fraction > 0 && fraction < 0.01) return "<1%";
-  if (fraction > 0.99 && fraction < 1) return ">99%";
+  if (fraction > 0 && fraction < 0.01) return "under 1%";
+  if (fraction > 0.99 && fraction < 1) return "over 99%";
   return `${Math.round(fraction * 100)}%`;
 }
 
@@ -51,6 +51,11 @@ export function readableDate(date, month = "long") {
   });
 }
 
+/** @param {string} text */
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** @param {string} tier */
 export function tierName(tier) {
   /** @type {Record<string, string>} */
@@ -62,7 +67,7 @@ export function tierName(tier) {
     unknown: "Terms unknown",
     "opted-out": "Opted out",
   };
-  return names[tier] ?? tier.charAt(0).toUpperCase() + tier.slice(1);
+  return names[tier] ?? capitalised(tier);
 }
 
 /** @type {Readonly<Record<MatchKind, string>>} */
@@ -85,4 +90,13 @@ export function licenseName(license) {
 /** @param {Work} work */
 export function nameOf(work) {
   return clipped(work.title.trim() || work.url || work.id);
+}
+
+/**
+ * Reads a web address as people type it. Both parts are "" if it is none.
+ * @param {string} typed
+ */
+export function splitAddress(typed) {
+  const [, host = "", path = ""] = /^(?:https?:\/\/)?(?:www\.)?([^\s/]+\.[^\s/]+)\/?(\S*)$/i.exec(typed) ?? [];
+  return { host, path };
 }

@@ -4,7 +4,7 @@ import { get, may, me } from "./api.js";
 import { button, row } from "./controls.js";
 import { addressOf, h, note } from "./dom.js";
 import { openForget } from "./forget.js";
-import { clipped, counted, licenseName, number, tierName } from "./format.js";
+import { clipped, counted, licenseName, number, splitAddress, tierName } from "./format.js";
 import { listed, terms } from "./work.js";
 
 /** @typedef {Record<string, string>} Lookup the parameters of the view's address */
@@ -27,7 +27,7 @@ export const facets = [
  * @returns {Record<string, string>[]}
  */
 function readings({ q = "", in: place = "" }) {
-  const [, host, path] = /^(?:https?:\/\/)?(?:www\.)?([^\s/]+\.[^\s/]+)\/?(\S*)$/i.exec(q) ?? [];
+  const { host, path } = splitAddress(q);
   const within = (/** @type {string} */ words) => ({ q: `${place}:"${words.replaceAll(/["“”]/g, " ")}"` });
   if (!host || !["", "url", "domain"].includes(place)) return [place ? within(q) : { q }];
   if (place === "domain" || !path) return [{ domain: host }, place ? within(host) : { q }];

@@ -5,7 +5,7 @@ import { me, post } from "./api.js";
 import { choice, field, form, Region, row, submitButton } from "./controls.js";
 import { go, h, heading, note } from "./dom.js";
 import { textBox } from "./files.js";
-import { confidence, counted, percent } from "./format.js";
+import { capitalised, confidence, counted, percent } from "./format.js";
 import { search } from "./hits.js";
 import { showScope } from "./scope.js";
 import { listed, terms } from "./work.js";
@@ -86,12 +86,12 @@ function whereabouts(account, holders) {
   const named = account.sources.flatMap((source) => [source, ...source.copies]);
   const others = holders
     .filter((holder) => !named.some((work) => same(work, holder)))
-    .map((holder) => listed(holder, terms(holder), note(`It has about ${percent(holder.share)} of what you pasted, word for word.`)));
+    .map((holder) => listed(holder, terms(holder), note(`It has ${percent(holder.share)} of what you pasted, word for word.`)));
   const related = account.related.filter((work) => !holders.some((holder) => same(work, holder)));
 
   let title = account.verdict === "common" ? "Only common wording of this text was found" : "This text was not found";
   if (others.length > 0) title = "Some of this text is in the corpus";
-  if (sources.length > 0) title = `${percent(account.coverage)} of this text is in the corpus`;
+  if (sources.length > 0) title = `${capitalised(percent(account.coverage))} of this text is in the corpus`;
   return h(
     "section",
     { class: "holders measure" },

@@ -82,6 +82,7 @@ function sideBySide(passage, source) {
         passage.withheld && h("p", { class: "caution" }, passage.withheld),
       ),
     ),
+    passage.original.some((run) => run.text.includes("•••")) && note("Personal data in the source is masked with •."),
     passage.quoted && note("The source has this passage in quotation marks, so the words may be someone else’s."),
   ];
 }

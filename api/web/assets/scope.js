@@ -30,8 +30,11 @@ function scope() {
   );
 }
 
-/** @param {() => void} filled is called once the examples are in */
-export function emptyCorpus(filled) {
+/**
+ * @param {() => void} filled is called once the examples are in
+ * @param {boolean} besideForm whether the form that adds documents is in the same view
+ */
+export function emptyCorpus(filled, besideForm = false) {
   const progress = new Region();
   const addExamples = () =>
     progress.load("Adding the examples. The first time, this downloads a small language model…", async () => {
@@ -57,7 +60,7 @@ export function emptyCorpus(filled) {
       `provd can only find what it has been given. ${begin} You can also check an output against your own files without adding anything.`,
     ),
     row(
-      may("admin") && [button("Add the examples", addExamples, "primary"), link("corpus", "Add my documents")],
+      may("admin") && [button("Add the examples", addExamples, "primary"), !besideForm && link("corpus", "Add my documents")],
       link("compare", "Compare with my files"),
     ),
     progress.element,

@@ -4,7 +4,7 @@ import { get, may, me } from "./api.js";
 import { figures, table, timeline } from "./charts.js";
 import { choice, field, form, Region, row, submitButton } from "./controls.js";
 import { addressOf, go, h, heading, note } from "./dom.js";
-import { nameOf, number, readableDate } from "./format.js";
+import { nameOf, number, readableDate, splitAddress } from "./format.js";
 import { byline } from "./work.js";
 
 const subjects = Object.freeze({ publisher: "Publisher", domain: "Website", url: "Web address" });
@@ -41,8 +41,10 @@ export function useView() {
     subject.value = Object.keys(subjects).find((kind) => parameters.has(kind)) ?? "publisher";
     [name.value, period.value, key] = [parameters.get(subject.value) ?? "", by, parameters.get("key") ?? ""];
     results.load("Adding it up…", async (signal) => {
+      const named = { [subject.value]: (subject.value === "domain" && splitAddress(name.value).host) || name.value };
       /** @type {Usage} */
-      const usage = await get("usage", { [subject.value]: name.value, key, by }, signal);
+      const usage = await get("usage", { ...named, key, by }, signal);
+      if (usage.outputs === 0 && name.value && !(await isListed(named, signal))) return unlisted(name.value);
       const single = usage.documents.length > 0 ? nameOf(usage.documents[0]) : "This document";
       const title = h("h2", {}, h("bdi", {}, key ? single : name.value || own || "All documents"));
       return h(
@@ -55,6 +57,33 @@ export function useView() {
     });
   }
   return { element: h("div", { class: "measure" }, intro, controls, results.element), show };
+}
+
+/**
+ * @param {Record<string, string>} named
+ * @param {AbortSignal} signal
+ */
+async function isListed(named, signal) {
+  /** @type {Hits} */
+  const { total } = await get("documents", { ...named, limit: "1" }, signal);
+  return total > 0;
+}
+
+/**
+ * A misspelt name must not pass for work that was never used.
+ * @param {string} name
+ */
+function unlisted(name) {
+  const lookup = h("a", { href: addressOf("lookup", { q: name }) }, "Look it up");
+  return h(
+    "p",
+    { class: "panel usage" },
+    "No document is listed under exactly “",
+    h("bdi", {}, name),
+    "”. ",
+    lookup,
+    " to find its name here.",
+  );
 }
 
 /**

@@ -34,7 +34,14 @@ export function address(work) {
  * @param {Child} name
  */
 export function terms(work, name = h("bdi", {}, licenseName(work.license))) {
-  return h("p", { class: "terms" }, h("span", { class: "tier", "data-tier": work.tier }, tierName(work.tier)), " ", name);
+  const tier = tierName(work.tier);
+  return h(
+    "p",
+    { class: "terms" },
+    h("span", { class: "tier", "data-tier": work.tier }, tier),
+    " ",
+    licenseName(work.license) !== tier && name,
+  );
 }
 
 /**
