@@ -76,7 +76,7 @@ func OrderOf(date string) DateOrder {
 }
 
 func notADate(s string) error {
-	return fmt.Errorf("%.60q is not a date with a four-digit year: write it as YYYY-MM-DD", s)
+	return fmt.Errorf("%.60q cannot be read as a day, month or year of the calendar: write it as YYYY-MM-DD, YYYY-MM or YYYY", s)
 }
 
 // orderedDate reads three numbers of which the last is the year.

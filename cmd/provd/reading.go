@@ -18,6 +18,9 @@ import (
 	"provd/ingest"
 )
 
+var errStdinReplaces = errors.New(`stdin counts as one file, so a record without a URL replaces an earlier one with its id: ` +
+	`if they are different documents, ingest their files by name, or give each a "source"`)
+
 // ingestPaths stores the documents of some paths, showing progress and bad records.
 func ingestPaths(c *cli.Context, db index.Database, paths []string, options ingest.Options) (view.Ingested, error) {
 	started := time.Now()
@@ -40,8 +43,10 @@ func ingestPaths(c *cli.Context, db index.Database, paths []string, options inge
 	defer bar.Done()
 	options.Progress = bar.Update
 	problems := connectReader(c, paths, &options)
+	namedByStdin := false
 	documents := func(yield func(document.Document, error) bool) {
 		for doc, err := range ingest.Read(c.Context, paths, options) {
+			namedByStdin = namedByStdin || doc.File == "-" && doc.URL == ""
 			if !problems.reject(err) && !yield(doc, err) {
 				return
 			}
@@ -50,6 +55,9 @@ func ingestPaths(c *cli.Context, db index.Database, paths []string, options inge
 		bar.Waiting("Indexing")
 	}
 	receipt, err := db.Ingest(c.Context, documents, index.IngestOptions{Inputs: func() []index.Input { return read }})
+	if namedByStdin && receipt.Updated > 0 {
+		problems.warn(&ingest.RecordError{Err: errStdinReplaces})
+	}
 	if stored := receipt.Added + receipt.Updated; err != nil && stored > 0 {
 		stderr(c).Printf("Stored %s before stopping. The same command resumes.\n", terminal.Count(stored, "document"))
 	}
@@ -59,10 +67,13 @@ func ingestPaths(c *cli.Context, db index.Database, paths []string, options inge
 // checkPaths keeps a mistyped path from leaving an empty database behind.
 func checkPaths(paths []string) error {
 	for _, path := range paths {
-		if path == "-" || strings.Contains(path, "://") {
+		if path == "-" || strings.HasPrefix(path, "s3://") {
 			continue
 		}
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			if strings.Contains(path, "://") {
+				return fmt.Errorf("%s: of all URLs only s3:// is read: download it first, or pipe it in and name -", path)
+			}
 			return fmt.Errorf("%s: no such file or folder", path)
 		}
 	}

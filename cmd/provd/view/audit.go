@@ -59,7 +59,13 @@ func auditSources(p *terminal.Printer, s *summary.Summary) {
 func auditExtras(p *terminal.Printer, s *summary.Summary) {
 	if found := s.Contamination; found != nil {
 		auditList(p, "In the corpus", found.Items, len(found.Items), func(item *summary.ContaminatedItem) []any {
-			return []any{terminal.Shorten(item.ID, auditNameWidth), terminal.Shorten(item.Source, auditNameWidth)}
+			where := terminal.Count(item.LongestMatch, "word") + " in a row"
+			if item.Source != "" {
+				where = "from " + cmp.Or(item.URL, item.Source)
+			} else if item.LongestMatch == 0 {
+				where = "common text"
+			}
+			return []any{terminal.Shorten("item "+item.ID, auditNameWidth), terminal.Shorten(where, auditNameWidth)}
 		})
 	}
 	if s.Overlap != nil {
