@@ -20,7 +20,7 @@ const (
 	minNameWorth = 0.35
 	// A name of coinedBytes that is not a member of something is mostly two or three words that the author put together.
 	coinedBytes = 10
-	coinedWorth = 2.5
+	coinedWorth = 2
 	// A corpus shows what is an idiom only if it holds enough code: hardly at all with
 	// littleCode fingerprints (some 300 files), and well with ten times as many.
 	littleCode = 60_000

@@ -107,12 +107,16 @@ func (s *shapeSearch) worths(tokens, copies int) []float32 {
 			sums[i], counts[i] = sums[i]+max(commonWorth, 1-log2(works)/log2(2*manyHolders)), counts[i]+1
 		}
 	}
+	// Winnowing leaves a few tokens at either end under no fingerprint. They go by their neighbours.
+	worth := float32(commonWorth)
+	if first := slices.IndexFunc(counts, func(n float32) bool { return n > 0 }); first >= 0 {
+		worth = sums[first] / counts[first]
+	}
 	for i := range sums {
-		if counts[i] == 0 {
-			sums[i] = commonWorth
-		} else {
-			sums[i] /= counts[i]
+		if counts[i] > 0 {
+			worth = sums[i] / counts[i]
 		}
+		sums[i] = worth
 	}
 	return sums
 }
