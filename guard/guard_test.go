@@ -266,3 +266,27 @@ func TestWordsClosedUpOverTheirPunctuationAreStillARun(t *testing.T) {
 		}
 	}
 }
+
+// counting counts the phrases that are looked up.
+type counting struct {
+	corpus.ExactStore
+	phrases int
+}
+
+func (c *counting) Holders(ctx context.Context, phrases [][]string, options corpus.HolderOptions) ([]corpus.Holders, error) {
+	c.phrases += len(phrases)
+	return c.ExactStore.Holders(ctx, phrases, options)
+}
+
+func TestARowOfZerosIsLookedUpOnlyAtItsStartAndARunOutOfItIsFound(t *testing.T) {
+	zeros := func(n int) string { return strings.Repeat("0 ", n) }
+	// With two words changed, the run's only seed is in the zeros.
+	protected := protect(t, zeros(20)+numbered("a", 0, 10))
+	store := &counting{ExactStore: protected.Store.(corpus.ExactStore)}
+	protected.Store = store
+	g := newGuard(t, protected, guard.Rule{Action: guard.Stop, Words: 30, Edits: 2})
+	sent := streamed(t, g, zeros(2000)+"x a1 a2 a3 a4 y a6 a7 a8 a9", 3)
+	if len(sent) > len(zeros(1980)) || len(sent) < len(zeros(1978)) || store.phrases > 100 {
+		t.Errorf("sent %d bytes, after looking up %d phrases", len(sent), store.phrases)
+	}
+}

@@ -103,7 +103,7 @@ func (r *reading) search(ctx context.Context, fresh int, runs []run) (_ []run, e
 		return runs, nil
 	}
 	for i := range r.searches {
-		if runs, err = r.searches[i].extend(ctx, &r.recent, r.recent.count()-fresh, runs); err != nil {
+		if runs, err = r.searches[i].scan(ctx, &r.recent, r.recent.count()-fresh, runs); err != nil {
 			return nil, err
 		}
 	}

@@ -24,6 +24,9 @@ type search struct {
 	trails map[diagonal]trail
 	// repetitive is the last document with more places of a seed than the store lists.
 	repetitive *repetitive
+	// clean has costly windows that end no run, and skipped is set if the last words were among them.
+	clean   map[string]bool
+	skipped bool
 }
 
 // A diagonal pairs word i of the text with word i+shift of a document.
