@@ -197,3 +197,20 @@ func TestOpenSaysWhatIsWrong(t *testing.T) {
 		t.Error("the key would have been sent in the clear")
 	}
 }
+
+func TestACollectionThatAnotherJobIsMakingIsWaitedFor(t *testing.T) {
+	var unseen atomic.Int64
+	db := connect(t, through(t, qdranttest.NewCluster(), func(request any, serve func() (any, error)) (any, error) {
+		reply, err := serve()
+		if _, ok := request.(*pb.CreateCollection); ok {
+			unseen.Store(1)
+			return nil, status.Error(codes.AlreadyExists, "another job was quicker")
+		} else if _, ok := request.(*pb.CollectionExistsRequest); ok && unseen.Add(-1) >= 0 {
+			return &pb.CollectionExistsResponse{}, nil
+		}
+		return reply, err
+	}), index.Options{})
+	docs := docsOf(6, 100)
+	indextest.Ingest(t, db, docs...)
+	checkHolds(t, db, docs)
+}

@@ -73,7 +73,7 @@ func (c Collection) Create(ctx context.Context, layout *pb.CreateCollection, ind
 	}
 	if _, err := c.client.grpc.Collections().Create(ctx, layout); err != nil {
 		// Another process may have been quicker, for which Qdrant has several errors.
-		if exists, _ := c.Exists(ctx); !exists {
+		if !c.appears(ctx) {
 			return err
 		}
 	}
@@ -85,6 +85,21 @@ func (c Collection) Create(ctx context.Context, layout *pb.CreateCollection, ind
 		}
 	}
 	return nil
+}
+
+// appears waits for a collection that another process is making. Nodes learn of it
+// one by one, and calls go to each in turn.
+func (c Collection) appears(ctx context.Context) bool {
+	for seen, attempt := 0, 1; seen < len(c.client.address.Hosts); {
+		if exists, err := c.Exists(ctx); exists {
+			seen++
+		} else if err != nil || attempt == attempts || Pause(ctx, attempt) != nil {
+			return false
+		} else {
+			seen, attempt = 0, attempt+1
+		}
+	}
+	return true
 }
 
 // IsMissing reports whether an error says that a collection or point does not exist.
