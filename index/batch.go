@@ -44,7 +44,7 @@ func newBatch(ctx context.Context, w *writer) (b *batch, err error) {
 
 func (b *batch) add(doc *document.Document) error {
 	work := digest.Work(doc)
-	if b.blocks.Covers(&doc.Meta, work) {
+	if b.blocks.Len() > 0 && b.blocks.Covers(&doc.Meta, BlockedBy(doc, work)...) {
 		b.receipt.Blocked++
 		b.blocked[doc.File]++
 		return nil

@@ -3,9 +3,24 @@ package index
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 
+	"provd/document"
+	"provd/index/digest"
 	"provd/index/rules"
 )
+
+// BlockedBy returns the hashes by which a block knows a document that comes from
+// another file. work is its digest.Work. A file that is one document has its path
+// as its id, so it is also known by its name alone, which survives a move.
+func BlockedBy(doc *document.Document, work digest.Sum) []digest.Sum {
+	if doc.ID != doc.File {
+		return []digest.Sum{work}
+	}
+	named := *doc
+	named.ID = filepath.Base(doc.ID)
+	return []digest.Sum{work, digest.Work(&named)}
+}
 
 // setBlocks puts new blocks in the draft. Every input must then be read again
 // to learn what becomes of its records.

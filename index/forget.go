@@ -110,7 +110,7 @@ func (w *writer) doom(ctx context.Context, labels digest.Set, blocks *rules.Rule
 				return nil, err
 			}
 			work := digest.Work(&doc)
-			blocks.AddDocument(&meta, work)
+			blocks.AddDocument(&meta, BlockedBy(&doc, work)...)
 			identities.Add(digest.Identity(&meta))
 			w.deletions(p.entry.Number).Add(n)
 			w.draft.Records = w.draft.Records.Minus(digest.Record(&meta, work))

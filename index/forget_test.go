@@ -90,6 +90,16 @@ func TestForgetLeavesNoTrace(t *testing.T) {
 	verify(t, db)
 }
 
+func TestAForgottenFileStaysOutOfAMovedFolder(t *testing.T) {
+	file := func(path, text string) document.Document {
+		return document.Document{Meta: document.Meta{ID: path, File: path}, Text: text}
+	}
+	db := indextest.New(t, file("/old/diary.txt", "apples"))
+	must(db.Forget(t.Context(), byID("/old/diary.txt")))(t)
+	equal(t, "moved", outcomes(indextest.Ingest(t, db, file("/new/diary.txt", "apples"))), [5]int{3: 1})
+	equal(t, "another file of that name", outcomes(indextest.Ingest(t, db, file("/other/diary.txt", "beans"))), [5]int{1})
+}
+
 func TestBlocks(t *testing.T) {
 	loose := document.Document{Meta: document.Meta{ID: "1", File: "a"}, Text: "apples"}
 	db := indextest.New(t, loose, article(0, 1), article(1, 1))
