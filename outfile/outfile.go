@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // File is an output being written. End it with Commit, and defer Discard.
@@ -130,15 +128,4 @@ func same(a, b string) bool {
 	absA, errA := filepath.Abs(a)
 	absB, errB := filepath.Abs(b)
 	return errA == nil && errB == nil && absA == absB
-}
-
-// CheckJSONLines fails if a file that will hold plain JSON Lines has a name that promises something else.
-func CheckJSONLines(paths ...string) error {
-	others := []string{".csv", ".tsv", ".xlsx", ".parquet", ".html", ".gz", ".zst", ".zip"}
-	for _, path := range paths {
-		if slices.Contains(others, strings.ToLower(filepath.Ext(path))) {
-			return fmt.Errorf("%s would hold plain JSON Lines: end its name in .jsonl", path)
-		}
-	}
-	return nil
 }

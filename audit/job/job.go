@@ -74,7 +74,8 @@ func (j *Job) Check() error {
 	case j.Resume && j.journalPath() == "":
 		return errors.New("--resume needs the file that the earlier run wrote: give --out or --report")
 	}
-	return cmp.Or(outfile.CheckDistinct([]string{j.Out, j.Report, j.Clean}, inputs), outfile.CheckJSONLines(j.Clean))
+	return cmp.Or(outfile.CheckDistinct([]string{j.Out, j.Report, j.Clean}, inputs),
+		outfile.JSONLines().Check(j.Clean), outfile.HTML().Check(j.Report))
 }
 
 // Run carries the job out. After an error, Out has the results so far, and Report and Clean are untouched.

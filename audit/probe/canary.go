@@ -64,7 +64,7 @@ type planted struct {
 // SaveCanaries writes the key, which only its owner may read, and the documents to plant.
 // It never replaces a key: the secrets of canaries that are already planted would be lost.
 func SaveCanaries(canaries []Canary, keyPath, plantPath string) (documents int, err error) {
-	if err := cmp.Or(outfile.CheckDistinct([]string{keyPath, plantPath}, nil), outfile.CheckJSONLines(keyPath)); err != nil {
+	if err := cmp.Or(outfile.CheckDistinct([]string{keyPath, plantPath}, nil), outfile.JSONLines().Check(keyPath)); err != nil {
 		return 0, err
 	}
 	key, err := os.OpenFile(keyPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)

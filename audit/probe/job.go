@@ -74,7 +74,8 @@ func (j *Job) Check() error {
 	case len(slices.Compact(slices.Sorted(slices.Values(j.Models)))) < len(j.Models):
 		return errors.New("a model is named twice")
 	}
-	return cmp.Or(outfile.CheckDistinct([]string{j.Out, j.Report}, j.Plan.Files()), outfile.CheckJSONLines(j.Out))
+	return cmp.Or(outfile.CheckDistinct([]string{j.Out, j.Report}, j.Plan.Files()),
+		outfile.JSONLines().Check(j.Out), outfile.HTML().Check(j.Report))
 }
 
 func (j *Job) journalPath() string {

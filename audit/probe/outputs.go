@@ -53,7 +53,7 @@ func commitLines[T any](file *outfile.File, values []T) error {
 
 // Save writes values to a file as JSON Lines.
 func Save[T any](path string, values []T) error {
-	if err := outfile.CheckJSONLines(path); err != nil {
+	if err := outfile.JSONLines().Check(path); err != nil {
 		return err
 	}
 	file, err := outfile.Create(path)
@@ -69,7 +69,7 @@ func Compare(ctx context.Context, before, after, reportPath string, reading inge
 	runs := &summary.Files{}
 	earlier, errBefore := results.ReadRun(ctx, before, recording(reading, runs))
 	later, errAfter := results.ReadRun(ctx, after, recording(reading, runs))
-	if err := errors.Join(errBefore, errAfter, outfile.CheckDistinct([]string{reportPath}, []string{before, after})); err != nil {
+	if err := errors.Join(errBefore, errAfter, outfile.HTML().Check(reportPath), outfile.CheckDistinct([]string{reportPath}, []string{before, after})); err != nil {
 		return nil, err
 	}
 	comparison, err := results.Compare(earlier, later)

@@ -140,7 +140,7 @@ func auditJob(c *cli.Context) (*job.Job, error) {
 	case work.Out == "-" && c.Bool("json"):
 		err = errors.New("--json and --out - would both write to stdout")
 	case format == "" && !work.CSV:
-		err = cmp.Or(work.Check(), outfile.CheckJSONLines(work.Out))
+		err = cmp.Or(work.Check(), outfile.JSONLines().Check(work.Out))
 	default:
 		err = work.Check()
 	}

@@ -8,6 +8,7 @@ import (
 	"provd/cmd/provd/terminal"
 	"provd/curate/disclosure"
 	"provd/index"
+	"provd/outfile"
 )
 
 func disclosureFlag() cli.Flag {
@@ -20,6 +21,9 @@ func runDisclosure(c *cli.Context) error {
 	for _, path := range paths {
 		if path == "" || strings.HasPrefix(path, "-") {
 			return usagef("--report needs a file's name, as in --report summary.html")
+		}
+		if err := outfile.HTML().Check(path); err != nil {
+			return usagef("%w", err)
 		}
 	}
 	return withDatabase(c, index.Options{}, func(db index.Database) error {
