@@ -177,6 +177,9 @@ func passedOver(name string) bool {
 		".ttf", ".otf", ".woff", ".woff2", ".eot":
 		return true
 	}
+	if strings.HasSuffix(name, ".manifest.json") { // written beside an export
+		return true
+	}
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~")
 }
 

@@ -56,7 +56,7 @@ func metadata(p *terminal.Printer, meta *document.Meta) {
 	} else if meta.File != "" {
 		p.Printf("%s%s\n", label(p, "File"), place(meta))
 	}
-	if meta.Title != "" {
+	if meta.Title != "" && (meta.URL != "" || meta.ID != meta.File) {
 		field(p, "Id", plain(clip(meta.ID)))
 	}
 }
