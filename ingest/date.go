@@ -55,8 +55,8 @@ func dateIsCrawlTime(fields record.Object, date any) bool {
 
 func isPlaceholder(s string) bool {
 	switch strings.ToLower(s) {
-	case "none", "null", "nan", "nat", "na", "n/a", "#n/a", "unknown", "n.d.", "-":
+	case "none", "nat", "na", "unknown", "n.d.", "-":
 		return true
 	}
-	return strings.HasPrefix(s, "0000-") || strings.HasPrefix(s, "0001-")
+	return isNull(s) || strings.HasPrefix(s, "0000-") || strings.HasPrefix(s, "0001-")
 }

@@ -69,6 +69,11 @@ func (m *mapper) document(r Record, around *surroundings) (document.Document, er
 			return document.Document{}, fmt.Errorf("the field %q is larger than the limit of %d MiB", best[t].name, maxMetaSize>>20)
 		}
 	}
+	for _, t := range []target{toURL, toAuthor, toPublisher} {
+		if isNull(meta[t]) {
+			meta[t] = ""
+		}
+	}
 	d := document.Document{Text: text, Meta: document.Meta{
 		ID: meta[toID], URL: meta[toURL], Title: meta[toTitle], Author: meta[toAuthor], Publisher: meta[toPublisher],
 		LicenseOriginal: meta[toLicense], Collection: meta[toSource], Date: m.date(meta[toDate], around),
@@ -174,6 +179,16 @@ func metaString(v any) string {
 		return strings.TrimSpace(metaString(v.Get("first")) + " " + metaString(v.Get("last")))
 	}
 	return strings.TrimSuffix(record.String(v), ".0") // a column of whole numbers with gaps is saved as floats
+}
+
+// isNull knows how databases, data frames and spreadsheets write a missing value.
+// Case counts, since Nan is a name.
+func isNull(s string) bool {
+	switch s {
+	case "NULL", "null", `\N`, "None", "NaN", "nan", "<NA>", "N/A", "n/a", "#N/A":
+		return true
+	}
+	return false
 }
 
 // digest returns the first 128 bits of a text's SHA-256, in hex.

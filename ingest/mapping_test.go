@@ -40,6 +40,7 @@ func TestKnownLayouts(t *testing.T) {
 			`{"hexsha":"ab","content":"t","max_stars_repo_name":"desk/tides","max_stars_repo_path":"a b.go","max_stars_repo_head_hexsha":"cd","max_stars_repo_licenses":["MIT","ISC"]}`,
 			"text=t; id=ab; url=https://github.com/desk/tides/blob/cd/a%20b.go; title=a b.go; publisher=desk/tides; license=MIT AND ISC",
 		},
+		{"missing values", `{"text":"t","id":"None","url":"N/A","publisher":"NULL","author":"nan","date":"\\N","title":"NaN"}`, "text=t; id=None; title=NaN"},
 		{"outer wins", `{"metadata":{"title":"inner"},"Title":"outer","text":"t","id":12345678901234567890}`, "text=t; id=12345678901234567890; title=outer"},
 	} {
 		d, err := ingest.FromJSON([]byte(c.record), ingest.Options{})

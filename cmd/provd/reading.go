@@ -18,8 +18,13 @@ import (
 	"provd/ingest"
 )
 
-var errStdinReplaces = errors.New(`stdin counts as one file, so a record without a URL replaces an earlier one with its id: ` +
-	`if they are different documents, ingest their files by name, or give each a "source"`)
+// Warnings for records that replace others, perhaps by accident.
+var (
+	errStdinReplaces = errors.New(`stdin counts as one file, so a record without a URL replaces an earlier one with its id: ` +
+		`if they are different documents, ingest their files by name, or give each a "source"`)
+	errSharedIDs = errors.New("some records share an id, and only the last of them is kept: " +
+		"if they are different documents, or parts of one, name a field that tells them apart with --field id=NAME")
+)
 
 // ingestPaths stores the documents of some paths, showing progress and bad records.
 func ingestPaths(c *cli.Context, db index.Database, paths []string, options ingest.Options) (view.Ingested, error) {
@@ -57,6 +62,9 @@ func ingestPaths(c *cli.Context, db index.Database, paths []string, options inge
 	receipt, err := db.Ingest(c.Context, documents, index.IngestOptions{Inputs: func() []index.Input { return read }})
 	if namedByStdin && receipt.Updated > 0 {
 		problems.warn(&ingest.RecordError{Err: errStdinReplaces})
+	}
+	if receipt.Superseded > 0 {
+		problems.warn(&ingest.RecordError{Err: errSharedIDs})
 	}
 	if stored := receipt.Added + receipt.Updated; err != nil && stored > 0 {
 		stderr(c).Printf("Stored %s before stopping. The same command resumes.\n", terminal.Count(stored, "document"))
