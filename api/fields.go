@@ -28,9 +28,15 @@ func (filled) Schema(huma.Registry) *huma.Schema {
 	return patterned("[^\t-\r \u0085\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]", "neither empty nor blank")
 }
 
+// Schema allows the letters that IDNA takes in any order, since a pattern cannot
+// state its rules. Names in other scripts are written with xn--.
 func (domainName) Schema(huma.Registry) *huma.Schema {
-	const label = "[0-9A-Za-z_\u00c0-\u167f\u3041-\ud7a3-]+"
-	return patterned(`^`+label+`(\.`+label+`)+$`, "a domain such as example.org")
+	const (
+		ascii   = "[0-9A-Za-z_-]+"
+		letters = "[0-9A-Za-zÀ-ÖØ-öø-žά-ώЀ-џぁ-ゖァ-ヺー一-龥가-힣]+"
+		other   = letters + "(-" + letters + ")*"
+	)
+	return patterned(`^(`+ascii+`(\.`+ascii+`)+|`+other+`(\.`+other+`)+)$`, "a domain such as example.org or xn--mgbh0fb.org")
 }
 
 func (date) Schema(huma.Registry) *huma.Schema {

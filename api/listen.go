@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	// headerTimeout and maxHeaderBytes are far above what any real client needs.
-	headerTimeout  = 10 * time.Second
-	maxHeaderBytes = 64 << 10
+	// headerTimeout is far above what any real client needs.
+	headerTimeout = 10 * time.Second
 	// idleTimeout is longer than that of the usual load balancers, so that they close first.
 	idleTimeout = 2 * time.Minute
 	// stopGrace is how long requests get to finish; Kubernetes kills after 30 s.
@@ -52,10 +51,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, certificate *
 		BaseContext:       func(net.Listener) context.Context { return requests },
 		ReadHeaderTimeout: headerTimeout,
 		// This bounds the draining of a body that is refused; the gate sets its own deadline.
-		ReadTimeout:    s.options.Limits.Timeout,
-		IdleTimeout:    idleTimeout,
-		MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog:       slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
+		ReadTimeout: s.options.Limits.Timeout,
+		IdleTimeout: idleTimeout,
+		ErrorLog:    slog.NewLogLogger(s.log.Handler(), slog.LevelDebug),
 	}
 	failed := make(chan error, 1)
 	go func() {

@@ -98,7 +98,7 @@ func TestMistakesInAPolicyAreNamed(t *testing.T) {
 		"rules:\n- {publishers: []}":        `p:2: "publishers": must be a list`,
 		"rules:\n- {action: block}":         `p:2: no action "block"`,
 		"rules:\n- {words: 20}":             "p:2: a rule needs an action",
-		"rules:\n- domains: [a.org b.org]":  "is not one domain",
+		"rules:\n- domains: [a.org b.org]":  "is not a domain",
 		"rules:\n- {words: 2.5}":            `p:2: "words": must be a whole number`,
 		"rules: [{action: stop, words: 6}]": "short facts",
 		"rules: [{action: stop, edits: 9}]": "set edits to at most 6",

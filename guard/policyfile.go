@@ -135,8 +135,8 @@ func (r *Rule) check(shortestSeed int) error {
 		}
 	}
 	for _, domain := range r.Domains {
-		if strings.ContainsAny(domain, ",; ") {
-			return fmt.Errorf("%q is not one domain: list each by itself, as in [example.org, example.net]", domain)
+		if err := document.CheckDomain(domain); err != nil {
+			return err
 		}
 	}
 	switch {

@@ -76,9 +76,8 @@ func (k *Key) Check() error {
 	case k.Rate < 0 || math.IsNaN(k.Rate) || math.IsInf(k.Rate, 0):
 		return invalid("the rate must be a positive number")
 	case k.Domain != "":
-		work := k.Work()
-		if work.Check() != nil {
-			return invalid("%q is not a domain such as example.org", k.Domain)
+		if err := document.CheckDomain(k.Domain); err != nil {
+			return invalid("%v", err)
 		}
 	}
 	return nil

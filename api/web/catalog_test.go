@@ -110,7 +110,7 @@ func addAndForget(p *tab) {
 	p.sees(".bars", "Pottery Notes", "Public domain")
 
 	p.enter("#forget select", "domains")
-	p.enter("#forget input", "harbour")
+	p.enter("#forget input", harbour().URL)
 	p.click("button", "Review")
 	p.sees("#forget [role=alert]", "such as example.org")
 	p.enter("#forget input", "https://www.example.org/")

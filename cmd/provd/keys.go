@@ -25,7 +25,7 @@ func keysCommand() *cli.Command {
 				Name: "add", Aliases: []string{"create"}, Usage: "make a key, and print its token once", ArgsUsage: "[NAME]",
 				Description: describe("Only the token's hash is stored. A creator needs --publisher or --domain.",
 					"KEY=$(provd keys add chat-app)",
-					`provd keys add harbour --role creator --publisher "Harbour Desk"`),
+					`provd keys add harbour --role creator --publisher "The Harbour Gazette"`),
 				Flags: []cli.Flag{
 					&cli.StringFlag{Name: "role", Value: string(keys.Reader), Usage: "its `ROLE`: reader, creator, auditor or admin"},
 					&cli.StringFlag{Name: "publisher", Usage: "a creator's work is that of the publisher of this `NAME`"},

@@ -111,14 +111,23 @@ function summary({ added, updated, unchanged, blocked, rejected }) {
   return counts.map(([what, n]) => `${number(n)} ${what}`).join(", ") || "Nothing added";
 }
 
+/**
+ * A website's name in ASCII. It is "" for the address of a page, which must not erase its whole site.
+ * @param {string} typed
+ */
+function wholeSite(typed) {
+  const { host, path } = splitAddress(typed);
+  return !path && !host.includes("@") && URL.canParse(`https://${host}`) ? new URL(`https://${host}`).hostname : "";
+}
+
 /** @param {() => void} changed */
 function forgetter(changed) {
   const kind = choice({ urls: "Web address", domains: "Website", publishers: "Publisher", ids: "Id" });
   const value = h("input", { name: "selected", required: true, pattern: ".*\\S.*", dir: "auto" });
   const refusal = h("div");
   function review() {
-    const selected = kind.value === "domains" ? splitAddress(value.value.trim()).host : value.value.trim();
-    fill(refusal, !selected && problem("Give a website such as example.org."));
+    const selected = kind.value === "domains" ? wholeSite(value.value.trim()) : value.value.trim();
+    fill(refusal, !selected && problem("Give a whole website, such as example.org. For one page, choose “Web address”."));
     if (selected) openForget({ [kind.value]: [selected] }, changed);
   }
   return h(
