@@ -195,6 +195,27 @@ func TestEveryRoundOfALoopIsCredited(t *testing.T) {
 	})
 }
 
+func TestManyShortDocumentsShareWordsByChance(t *testing.T) {
+	random, vocabulary := rand.New(rand.NewPCG(5, 5)), strings.Fields(strings.ReplaceAll(filler(5, 4000), ".", ""))
+	post := func() string {
+		words := make([]string, 9)
+		for i := range words {
+			words[i] = vocabulary[random.IntN(len(vocabulary))]
+		}
+		return strings.Join(words, " ")
+	}
+	docs, unrelated := make([]document.Document, 5000), make([]string, 100)
+	for i := range docs {
+		docs[i], unrelated[i%len(unrelated)] = doc(fmt.Sprint(i), post()), post()
+	}
+	inCorpus(t, docs, func(t tracer) {
+		for _, text := range unrelated {
+			t.expect(attribution.Request{Text: text}, attribution.None)
+		}
+		t.expect(attribution.Request{Text: docs[7].Text}, attribution.Verbatim, "7")
+	})
+}
+
 func TestAMuchCopiedWorkKeepsItsCredit(t *testing.T) {
 	var docs []document.Document
 	for i := range 50 {

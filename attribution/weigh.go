@@ -135,10 +135,19 @@ func (w *window) weighRewrite(s *suspect, suspects []*suspect) {
 		}
 		figures := w.rewriteFigures(s, pairings, suspects)
 		w.observe(s, spanOf(pairings), figures, false)
-		if odds := w.chanceAdjusted(model.LogOdds(figures)); odds > s.rewriteOdds {
+		if odds := w.chanceAdjusted(min(model.LogOdds(figures), w.luckCeiling(s.strength(spanOf(pairings))))); odds > s.rewriteOdds {
 			s.rewritten, s.rewriteOdds = pairings, odds
 		}
 	}
+}
+
+// luckCeiling returns the highest log-odds for a rewrite with so many bits of overlap.
+// Among many short documents, one always shares most of a short text's words. Words
+// come in clusters, so the luckiest of n places has about twice log2(n) bits.
+func (w *window) luckCeiling(bits float32) float64 {
+	const evenBits, bitsPerOdds = 10, 4
+	luck := 2 * math.Log2(1+float64(w.summary.Words)/minSourceWords)
+	return (float64(bits) - luck - evenBits) / bitsPerOdds
 }
 
 func spanOf(pairings []pairing) stretch {
