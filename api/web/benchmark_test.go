@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"provd/index"
@@ -30,7 +29,7 @@ func BenchmarkTrace(b *testing.B) {
 			var times []float64
 			sources := 0
 			for b.Loop() {
-				p.enter("[name=text]", mixture(random, outputs, words))
+				p.enter("[name=text]", indextest.Mixture(random, outputs, words))
 				p.until("document.body.offsetHeight && " + timeTrace) // the pasted text is laid out first
 				p.click("form .primary", "")
 				p.until("window.took")
@@ -44,16 +43,4 @@ func BenchmarkTrace(b *testing.B) {
 			b.ReportMetric(float64(sources)/float64(len(times)), "sources")
 		})
 	}
-}
-
-// mixture joins the starts of random outputs until they have so many words.
-func mixture(random *rand.Rand, outputs []string, words int) string {
-	const wordsOfEach = 150
-	var parts []string
-	for words > 0 {
-		fields := strings.Fields(outputs[random.IntN(len(outputs))])
-		fields = fields[:min(len(fields), wordsOfEach, words)]
-		parts, words = append(parts, strings.Join(fields, " ")), words-len(fields)
-	}
-	return strings.Join(parts, "\n\n")
 }

@@ -36,17 +36,17 @@ func TestPage(t *testing.T) {
 	}
 }
 
-func startBrowser(t testing.TB) context.Context {
-	t.Helper()
+func startBrowser(tb testing.TB) context.Context {
+	tb.Helper()
 	names := []string{"chromium", "chromium-browser", "google-chrome"}
 	found := slices.IndexFunc(names, func(name string) bool {
 		_, err := exec.LookPath(name)
 		return err == nil
 	})
 	if found < 0 && os.Getenv("CI") == "true" {
-		t.Fatal("Chromium is not on PATH")
+		tb.Fatal("Chromium is not on PATH")
 	} else if found < 0 {
-		t.Skip("Chromium is not on PATH")
+		tb.Skip("Chromium is not on PATH")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]),
 		// Without these, each page costs a new process and drawing on an emulated GPU.
@@ -54,12 +54,12 @@ func startBrowser(t testing.TB) context.Context {
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
-	t.Cleanup(stop)
+	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(tb.Context()), options...)
+	tb.Cleanup(stop)
 	browser, closeBrowser := chromedp.NewContext(allocator)
-	t.Cleanup(closeBrowser)
+	tb.Cleanup(closeBrowser)
 	if err := chromedp.Do(browser); err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	return browser
 }
@@ -72,19 +72,19 @@ type tab struct {
 	url string
 }
 
-func newTab(browser context.Context, t testing.TB, location string, with index.Options) *tab {
-	t.Helper()
+func newTab(browser context.Context, tb testing.TB, location string, with index.Options) *tab {
+	tb.Helper()
 	options := api.Options{Corpus: "Test shelf", Version: "1.2.3", Scratch: index.Options{NoModel: true}}
 	server, err := api.Open(func(options index.Options) (index.Database, error) {
 		options.NoModel, options.NoSync = with.NoModel, with.NoSync
-		return index.Open(t.Context(), location, options)
+		return index.Open(tb.Context(), location, options)
 	}, options)
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	listener := httptest.NewServer(server)
 	ctx, leave := context.WithCancel(browser)
-	p := &tab{t, ctx, server.Database(), listener.URL}
+	p := &tab{tb, ctx, server.Database(), listener.URL}
 	p.do(chromedp.EmulateViewport(1200, 900))
 	messages, complaints := chromedp.Console(ctx), make(chan []string)
 	go func() {
@@ -97,11 +97,11 @@ func newTab(browser context.Context, t testing.TB, location string, with index.O
 		}
 		complaints <- all
 	}()
-	t.Cleanup(func() {
+	tb.Cleanup(func() {
 		leave()
 		listener.Close()
 		if all, err := <-complaints, server.Close(); len(all) > 0 || err != nil {
-			t.Errorf("the console has %q, and closing gave %v", all, err)
+			tb.Errorf("the console has %q, and closing gave %v", all, err)
 		}
 	})
 	return p

@@ -3,7 +3,9 @@ package indextest
 import (
 	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -27,4 +29,16 @@ func Measured(b *testing.B) (location string, outputs []string) {
 		outputs = append(outputs, output.Text)
 	}
 	return location, outputs
+}
+
+// Mixture joins the starts of random outputs until they have so many words.
+func Mixture(random *rand.Rand, outputs []string, words int) string {
+	const wordsOfEach = 150
+	var parts []string
+	for words > 0 {
+		fields := strings.Fields(outputs[random.IntN(len(outputs))])
+		fields = fields[:min(len(fields), wordsOfEach, words)]
+		parts, words = append(parts, strings.Join(fields, " ")), words-len(fields)
+	}
+	return strings.Join(parts, "\n\n")
 }
