@@ -216,6 +216,21 @@ func TestManyShortDocumentsShareWordsByChance(t *testing.T) {
 	})
 }
 
+func TestAReportFromATemplateIsItsOwnWork(t *testing.T) {
+	report := func(n int) string {
+		return fmt.Sprintf("The harbour office reports a wind of %d knots from the west with showers clearing by the evening and fog patches "+
+			"forming later along the coast, while the tide at the outer pier will reach %d feet and small craft are advised to stay inside the breakwater.", n%5, n/5)
+	}
+	var docs []document.Document
+	for n := range 200 {
+		docs = append(docs, doc(fmt.Sprint(n), report(n)+" "+filler(n, 2)))
+	}
+	inCorpus(t, docs, func(t tracer) {
+		t.expect(attribution.Request{Text: docs[77].Text}, attribution.Verbatim, "77")
+		t.expect(attribution.Request{Text: report(5000)}, attribution.Common)
+	})
+}
+
 func TestAMuchCopiedWorkKeepsItsCredit(t *testing.T) {
 	var docs []document.Document
 	for i := range 50 {

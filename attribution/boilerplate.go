@@ -136,34 +136,6 @@ func (a *Attributor) isCopied(ctx context.Context, holder corpus.Holder, by int)
 	return float64(len(copied)) >= workShare*float64(len(phrases)), err
 }
 
-// muteBoilerplate mutes the words that copy boilerplate, and reports whether there were any.
-func (w *window) muteBoilerplate(ctx context.Context, suspects []*suspect) (muted bool, err error) {
-	// Many suspects may hold the same passage, and a widely held one is slow to judge.
-	judged := map[uint64][]stretch{}
-	for _, s := range suspects {
-		for _, c := range s.copyChains {
-			if w.live(textStretch(c.Chain)) < corpus.PhraseWords || !w.mayBeWide(textStretch(c.Chain)) {
-				continue
-			}
-			source := sourceStretch(c.Chain)
-			keys := s.Keys[source.from:source.to]
-			found, known := judged[hashWords(keys)]
-			if !known {
-				if found, err = w.boilerplateIn(ctx, keys); err != nil {
-					return false, err
-				}
-				judged[hashWords(keys)] = found
-			}
-			for _, link := range c.Links {
-				if at := int(link.Source) - source.from; slices.ContainsFunc(found, func(b stretch) bool { return b.from <= at && at < b.to }) {
-					w.muted[link.At], muted = true, true
-				}
-			}
-		}
-	}
-	return muted, nil
-}
-
 // boilerplateIn returns the stretches of some words that the corpus shows to be boilerplate.
 func (a *Attributor) boilerplateIn(ctx context.Context, keys []string) (found []stretch, err error) {
 	wide, err := a.heldWidely(ctx, keys)
@@ -180,19 +152,6 @@ func (a *Attributor) boilerplateIn(ctx context.Context, keys []string) (found []
 	return found, nil
 }
 
-// mayBeWide reports whether a stretch has three frequent 4-grams in a row, as boilerplate does.
-func (w *window) mayBeWide(s stretch) bool {
-	run := 0
-	for _, frequency := range w.frequencies[s.from:s.to] {
-		if run++; frequency[corpus.MaxGram-1] < manyHolders {
-			run = 0
-		} else if run == 3 {
-			return true
-		}
-	}
-	return false
-}
-
 // Boilerplate reports whether a stretch of text that the corpus holds is nearly
 // all boilerplate, a stock sequence or a standard licence.
 func (a *Attributor) Boilerplate(ctx context.Context, text string) (bool, error) {
@@ -205,11 +164,17 @@ func (a *Attributor) Boilerplate(ctx context.Context, text string) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	common := make([]bool, len(keys))
-	for _, s := range slices.Concat(found, stockStretches(keys), licenceStretches(keys)) {
+	common := covered(len(keys), slices.Concat(found, stockStretches(keys), licenceStretches(keys)))
+	return float64(count(common)) >= nearlyAll*float64(len(keys)), nil
+}
+
+// covered marks, among so many words, those of some stretches.
+func covered(words int, stretches []stretch) []bool {
+	marks := make([]bool, words)
+	for _, s := range stretches {
 		for i := s.from; i < s.to; i++ {
-			common[i] = true
+			marks[i] = true
 		}
 	}
-	return float64(count(common)) >= nearlyAll*float64(len(keys)), nil
+	return marks
 }

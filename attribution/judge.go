@@ -48,13 +48,18 @@ func (w *window) judge(ctx context.Context) (f findings, err error) {
 		if err != nil {
 			return f, err
 		}
-		if muted, err := w.muteBoilerplate(ctx, suspects); err != nil {
+		best := w.choose(suspects)
+		muted, err := w.muteBoilerplate(ctx, suspects)
+		if err == nil && !muted && best != nil {
+			muted, err = w.muteReworded(ctx, best)
+		}
+		if err != nil {
 			return f, err
-		} else if muted {
+		}
+		if muted {
 			f.common = true
 			continue
 		}
-		best := w.choose(suspects)
 		if best == nil {
 			for _, s := range suspects {
 				f.leads = append(f.leads, lead{doc: s.Doc, confidence: confidence.Probability(s.logOdds())})

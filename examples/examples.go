@@ -11,8 +11,6 @@ const CorpusName = "corpus.jsonl"
 var (
 	//go:embed corpus.jsonl
 	corpus string
-	//go:embed log.jsonl
-	log string
 	//go:embed outputs/copy.txt
 	copied string
 	//go:embed outputs/paraphrase.txt
@@ -25,9 +23,6 @@ var (
 
 // Corpus returns the documents, as JSON Lines.
 func Corpus() []byte { return []byte(corpus) }
-
-// Log returns a log of prompts and outputs to audit, as JSON Lines.
-func Log() []byte { return []byte(log) }
 
 // Output is a text to trace to the corpus.
 type Output struct {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -36,7 +37,7 @@ func checkEvidenceFlags(c *cli.Context) error {
 		return usagef("--report needs a file, such as evidence.html")
 	}
 	inputs := append([]string{c.String("file"), c.String("prompt-file")}, c.StringSlice("corpus")...)
-	if err := outfile.CheckDistinct([]string{c.String("report")}, inputs); err != nil {
+	if err := cmp.Or(outfile.HTML().Check(c.String("report")), outfile.CheckDistinct([]string{c.String("report")}, inputs)); err != nil {
 		return usagef("%w", err)
 	}
 	return nil
