@@ -23,7 +23,7 @@ type attributeRequest struct {
 
 // TraceOptions are fields of a request for one text, and parameters of a batch.
 type TraceOptions struct {
-	MinConfidence float64      `json:"min_confidence,omitempty" query:"min_confidence" minimum:"0" maximum:"1" doc:"The confidence from which a document is claimed; 0.5 if 0."`
+	MinConfidence float64      `json:"min_confidence,omitempty" query:"min_confidence" minimum:"0" maximum:"1" doc:"The confidence from which a document is claimed; 0.75 if 0."`
 	Tiers         []tierName   `json:"tiers,omitempty" query:"tiers,explode" maxItems:"100" doc:"Keep only sources of these licence tiers."`
 	Publishers    []filled     `json:"publishers,omitempty" query:"publishers,explode" maxItems:"1000" doc:"Keep only sources of these publishers."`
 	Domains       []domainName `json:"domains,omitempty" query:"domains,explode" maxItems:"1000" doc:"Keep only sources under these domains."`
