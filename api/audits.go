@@ -15,7 +15,7 @@ import (
 
 type submitParameters struct {
 	Format        string  `query:"format" enum:"jsonl,json,csv,tsv,parquet" default:"jsonl" doc:"Of the body, which may also be gzip or zstd."`
-	MinConfidence float64 `query:"min_confidence" minimum:"0" maximum:"1" doc:"The confidence from which a document is claimed; 0.5 if 0."`
+	MinConfidence float64 `query:"min_confidence" minimum:"0" maximum:"1" doc:"The confidence from which a document is claimed; 0.75 if 0."`
 }
 
 type jobParameters struct {

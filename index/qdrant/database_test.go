@@ -77,6 +77,20 @@ func TestContractWritersAtOnceStoreEachDocumentOnce(t *testing.T) {
 	})
 }
 
+func TestContractAForgottenFileStaysOutOfAMovedFolder(t *testing.T) {
+	eachBackEnd(t, func(b backEnd) {
+		t, db := b.t, b.open(index.Options{})
+		file := func(path string) document.Document {
+			return document.Document{Meta: document.Meta{ID: path, File: path}, Text: "apples"}
+		}
+		indextest.Ingest(t, db, file("/old/diary.txt"))
+		must(db.Forget(t.Context(), index.Request{Selector: index.Selector{IDs: []string{"/old/diary.txt"}}}))
+		if got := indextest.Ingest(t, db, file("/new/diary.txt")); got.Blocked != 1 {
+			t.Errorf("ingesting the moved file gave %+v", got)
+		}
+	})
+}
+
 func TestContractForgetErasesBlocksAndPurges(t *testing.T) {
 	eachBackEnd(t, func(b backEnd) {
 		t, open := b.t, b.open

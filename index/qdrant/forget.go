@@ -131,7 +131,8 @@ func (e *erasure) doom(ctx context.Context, draft *manifest) (doomed []*record, 
 // block adds a rule for each document, and takes back its n-grams.
 func (e *erasure) block(ctx context.Context, doomed []*record, blocks *rules.Rules, counter *sketch.Counter) error {
 	return e.db.eachText(ctx, doomed, func(r *record, text string) {
-		blocks.AddDocument(&r.Meta, digest.Work(&document.Document{Meta: r.Meta, Text: text}))
+		doc := &document.Document{Meta: r.Meta, Text: text}
+		blocks.AddDocument(&r.Meta, index.BlockedBy(doc, digest.Work(doc))...)
 		if !e.request.DryRun {
 			counter.Remove(sketch.WordIDs(words.Split(text).Keys))
 		}

@@ -34,7 +34,7 @@ func newPlan(live []*record, docs []*incoming, blocks *rules.Rules) *plan {
 		}
 	}
 	for _, doc := range docs {
-		if blocks.Covers(&doc.Meta, doc.work) {
+		if blocks.Len() > 0 && blocks.Covers(&doc.Meta, index.BlockedBy(&doc.Document, doc.work)...) {
 			p.receipt.Blocked++
 			p.blocked[doc.File]++
 		} else {
