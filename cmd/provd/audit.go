@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -51,12 +50,7 @@ func auditCommand() *cli.Command {
 	}
 }
 
-// heapBallast makes the collector run a fifth as often, which saves about a tenth
-// of an audit's time. A higher GOGC would too, but would multiply the tallies' growth.
-const heapBallast = 32 << 20
-
 func runAudit(c *cli.Context) error {
-	defer runtime.KeepAlive(make([]byte, heapBallast))
 	work, err := auditJob(c)
 	if err != nil {
 		return err
