@@ -35,7 +35,7 @@ func (db *Local) Ingest(ctx context.Context, docs iter.Seq2[document.Document, e
 		}
 		receipt = b.committed
 		receipt.Documents, receipt.Embeddings = w.view.Summary().Documents, w.view.hasVectors()
-		if err == nil && !receipt.Embeddings && receipt.Added+receipt.Updated > 0 && !db.options.NoModel {
+		if err == nil && !receipt.Embeddings && receipt.Added+receipt.Updated > 0 && !db.options.NoModel && db.scratch == nil {
 			db.options.notice(BareNotice)
 		}
 		return err
