@@ -39,6 +39,16 @@ type tracer struct {
 	texts      map[string][]rune
 }
 
+func newTracer(t *testing.T, options index.Options, docs []document.Document) tracer {
+	t.Helper()
+	snapshot := indextest.Snapshot(t, indextest.Open(t, options, docs...))
+	tr := tracer{t, attribution.New(snapshot, snapshot.Model()), map[string][]rune{}}
+	for _, d := range docs {
+		tr.texts[d.ID] = []rune(d.Text)
+	}
+	return tr
+}
+
 // inCorpus runs a test without the embedding model and with it.
 func inCorpus(t *testing.T, docs []document.Document, test func(tracer)) {
 	t.Helper()
@@ -48,12 +58,7 @@ func inCorpus(t *testing.T, docs []document.Document, test func(tracer)) {
 			if !lexical {
 				embeddingtest.Model(t)
 			}
-			snapshot := indextest.Snapshot(t, indextest.Open(t, index.Options{NoModel: lexical}, docs...))
-			tr := tracer{t, attribution.New(snapshot, snapshot.Model()), map[string][]rune{}}
-			for _, d := range docs {
-				tr.texts[d.ID] = []rune(d.Text)
-			}
-			test(tr)
+			test(newTracer(t, index.Options{NoModel: lexical}, docs))
 		})
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"provd/attribution/confidence"
-	"provd/corpus"
 	"provd/embedding"
 	"provd/words"
 )
@@ -66,12 +65,7 @@ func (w *window) claim(ctx context.Context, s *suspect) (c claim, err error) {
 
 // moveTo aligns the window with the same passage in its origin, keeping the suspect's verdicts.
 func (w *window) moveTo(ctx context.Context, s *suspect, l lineage, matches []match) (*suspect, error) {
-	span := matches[0].source
-	for _, m := range matches {
-		span = span.join(m.source)
-	}
-	span = span.shift(s.From + l.shift)
-	readings, err := w.read(ctx, []corpus.Range{{Doc: l.origin, From: span.from - quoteReach, To: span.to + quoteReach}})
+	readings, err := w.read(ctx, l.around(s.reading, sourceSpan(matches), quoteReach))
 	if err != nil {
 		return nil, err
 	}

@@ -121,18 +121,17 @@ const loopWords = 16
 // copiedAgain marks the words of the other chains that copy the same passage as one.
 // Each round of a loop is weighed as if it stood alone.
 func (w *window) copiedAgain(s *suspect, chain align.Chain) []bool {
-	again, source := make([]bool, len(w.Keys)), sourceStretch(chain)
 	if len(chain.Links) < loopWords {
-		return again
+		return covered(len(w.Keys), nil)
 	}
+	var again []stretch
+	source := sourceStretch(chain)
 	for _, other := range s.copyChains {
 		if other.First() != chain.First() && (source.holds(sourceStretch(other.Chain)) || sourceStretch(other.Chain).holds(source)) {
-			for i := other.First().At; i <= other.Last().At; i++ {
-				again[i] = true
-			}
+			again = append(again, textStretch(other.Chain))
 		}
 	}
-	return again
+	return covered(len(w.Keys), again)
 }
 
 // repeats reports whether word i ends three words that the text has just had, which is no new evidence.

@@ -16,18 +16,25 @@ const licenceWords = 7
 // standardLicences holds the n-grams of the licences that software and data mostly come under.
 var standardLicences = sync.OnceValue(func() map[uint64]bool { return licenceGrams(licenceWords) })
 
-func licenceGrams(n int) map[uint64]bool {
+// licenceTexts holds the words of each wording of those licences.
+var licenceTexts = sync.OnceValue(func() (texts [][]string) {
 	ids := strings.Fields("0BSD AGPL-3.0 Apache-2.0 BSD-2-Clause BSD-3-Clause BSD-4-Clause BSL-1.0 CC-BY-4.0 CC-BY-SA-4.0 CC0-1.0 " +
 		"EPL-2.0 GPL-2.0 GPL-2.0-or-later GPL-3.0 GPL-3.0-or-later ISC LGPL-2.1 LGPL-3.0 MIT MPL-2.0 Unlicense Zlib")
-	grams := map[uint64]bool{}
 	for _, licence := range licensecheck.BuiltinLicenses() {
 		if slices.Contains(ids, licence.ID) {
 			for _, wording := range wordings(licence.LRE) {
-				keys := words.Split(wording).Keys
-				for i := 0; i+n <= len(keys); i++ {
-					grams[hashWords(keys[i:i+n])] = true
-				}
+				texts = append(texts, words.Split(wording).Keys)
 			}
+		}
+	}
+	return texts
+})
+
+func licenceGrams(n int) map[uint64]bool {
+	grams := map[uint64]bool{}
+	for _, keys := range licenceTexts() {
+		for i := 0; i+n <= len(keys); i++ {
+			grams[hashWords(keys[i:i+n])] = true
 		}
 	}
 	return grams

@@ -18,6 +18,15 @@ type match struct {
 	text, source stretch
 }
 
+// sourceSpan returns the stretch of the reading from the first of some matches to the last.
+func sourceSpan(matches []match) stretch {
+	span := matches[0].source
+	for _, m := range matches {
+		span = span.join(m.source)
+	}
+	return span
+}
+
 // mark returns what a suspect explains, in order of the text. All stretches are live.
 func (w *window) mark(s *suspect) (matches []match) {
 	taken := slices.Clone(w.muted)

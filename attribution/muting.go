@@ -13,21 +13,15 @@ func (w *window) muteBoilerplate(ctx context.Context, suspects []*suspect) (mute
 	if err != nil {
 		return false, err
 	}
-	// Many suspects may hold the same passage, and a widely held one is slow to judge.
-	judged := map[uint64][]stretch{}
 	for _, s := range suspects {
 		for _, c := range s.copyChains {
 			if w.live(textStretch(c.Chain)) < corpus.PhraseWords || !w.mayBeWide(textStretch(c.Chain)) || own.holds(textStretch(c.Chain)) {
 				continue
 			}
 			source := sourceStretch(c.Chain)
-			keys := s.Keys[source.from:source.to]
-			found, known := judged[hashWords(keys)]
-			if !known {
-				if found, err = w.boilerplateIn(ctx, keys); err != nil {
-					return false, err
-				}
-				judged[hashWords(keys)] = found
+			found, err := w.knownBoilerplate(ctx, s.Keys[source.from:source.to])
+			if err != nil {
+				return false, err
 			}
 			for _, link := range c.Links {
 				if at := int(link.Source) - source.from; slices.ContainsFunc(found, func(b stretch) bool { return b.from <= at && at < b.to }) {
@@ -51,7 +45,7 @@ func (w *window) wholeCopy(ctx context.Context, suspects []*suspect) (stretch, e
 			if err != nil || found[0].Total >= manyHolders {
 				return stretch{}, err
 			}
-			stock, err := w.boilerplateIn(ctx, s.Keys)
+			stock, err := w.knownBoilerplate(ctx, s.Keys)
 			own := freeStretches(covered(len(s.Keys), stock), stretch{0, len(s.Keys)})
 			isPassage := func(part stretch) bool { return part.len() >= minPartWords }
 			if err != nil || !slices.ContainsFunc(own, isPassage) || !slices.ContainsFunc(stock, isPassage) {
@@ -72,7 +66,7 @@ func (w *window) muteReworded(ctx context.Context, s *suspect) (muted bool, err 
 		if m.kind != Paraphrase {
 			continue
 		}
-		if stock, err := w.boilerplateIn(ctx, s.Keys[m.source.from:m.source.to]); err != nil {
+		if stock, err := w.knownBoilerplate(ctx, s.Keys[m.source.from:m.source.to]); err != nil {
 			return false, err
 		} else if 2*count(covered(m.source.len(), stock)) > m.source.len() {
 			w.mute(m.text)
@@ -80,6 +74,19 @@ func (w *window) muteReworded(ctx context.Context, s *suspect) (muted bool, err 
 		}
 	}
 	return muted, nil
+}
+
+// knownBoilerplate is boilerplateIn, asked once for each passage. Many suspects and
+// rounds meet the same one, and a widely held one is slow to judge.
+func (w *window) knownBoilerplate(ctx context.Context, keys []string) (found []stretch, err error) {
+	passage := hashWords(keys)
+	found, known := w.boilerplate[passage]
+	if !known {
+		if found, err = w.boilerplateIn(ctx, keys); err == nil {
+			w.boilerplate[passage] = found
+		}
+	}
+	return found, err
 }
 
 // mayBeWide reports whether a stretch has three frequent 4-grams in a row, as boilerplate does.

@@ -68,6 +68,12 @@ type lineage struct {
 	uncertain bool
 }
 
+// around returns where the origin has a stretch of the reading that it was found for, with a margin.
+func (l lineage) around(r *reading, part stretch, margin int) []corpus.Range {
+	part = part.shift(r.From + l.shift)
+	return []corpus.Range{{Doc: l.origin, From: part.from - margin, To: part.to + margin}}
+}
+
 // A sharer is a document that holds some phrases of a passage.
 type sharer struct {
 	corpus.Holder

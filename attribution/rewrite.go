@@ -144,7 +144,8 @@ const unseenRival = 0.35
 func (w *window) rivalFigures(f *confidence.Figures, s *suspect, part stretch, rivals []*suspect) {
 	var best, crowd float32
 	for _, rival := range rivals {
-		best, crowd = max(best, rival.strength(part)), crowd+rival.strength(part)
+		strength := rival.strength(part)
+		best, crowd = max(best, strength), crowd+strength
 	}
 	var open, ownWords, ownPhrases float32
 	for i := part.from; i < part.to; i++ {

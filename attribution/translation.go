@@ -98,9 +98,8 @@ func shareIn(keys, others []string) float64 {
 // original is in the prompt or is boilerplate, and mutes it.
 func (w *window) claimTranslation(ctx context.Context, t translation, f *findings) (err error) {
 	matches := w.joinMatches(t.matches)
-	span := matches[0].source
+	span := sourceSpan(matches)
 	for _, m := range matches {
-		span = span.join(m.source)
 		w.mute(m.text)
 	}
 	c := claim{confidence: confidence.Probability(t.logOdds), source: t.source(), offset: t.Offset}
@@ -119,8 +118,7 @@ func (w *window) claimTranslation(ctx context.Context, t translation, f *finding
 	c.evidence.Similarity = t.similarity
 	shift, length := 0, len(t.Keys)
 	if c.origin != t.Doc {
-		there := span.shift(t.From + c.shift)
-		origin, err := w.read(ctx, []corpus.Range{{Doc: c.origin, From: there.from - quoteReach, To: there.to + quoteReach}})
+		origin, err := w.read(ctx, c.around(t.reading, span, quoteReach))
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,6 @@ import (
 	"provd/embedding"
 	"provd/embedding/embeddingtest"
 	"provd/index"
-	"provd/index/indextest"
 )
 
 // servedTracer traces to documents whose vectors come from a stand-in server.
@@ -17,12 +16,7 @@ func servedTracer(t *testing.T, docs ...document.Document) (tracer, *embeddingte
 	t.Helper()
 	embeddingtest.Model(t)
 	server := embeddingtest.NewServer(t)
-	snapshot := indextest.Snapshot(t, indextest.Open(t, index.Options{Model: embedding.Options{Dir: server.Model("a")}}, docs...))
-	tr := tracer{t, attribution.New(snapshot, snapshot.Model()), map[string][]rune{}}
-	for _, d := range docs {
-		tr.texts[d.ID] = []rune(d.Text)
-	}
-	return tr, server
+	return newTracer(t, index.Options{Model: embedding.Options{Dir: server.Model("a")}}, docs), server
 }
 
 // translated keeps each sentence's capital, by which it is told from the one before.

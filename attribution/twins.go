@@ -68,8 +68,7 @@ func (c *codeCase) traceToOrigin(ctx context.Context, s *codeSuspect) (*codeSusp
 	if err != nil || l.origin == s.Doc {
 		return s, l, err
 	}
-	span := s.sourceWords().shift(s.Excerpt.From + l.shift)
-	readings, err := c.read(ctx, []corpus.Range{{Doc: l.origin, From: span.from - shapeMargin, To: span.to + shapeMargin}})
+	readings, err := c.read(ctx, l.around(s.reading, s.sourceWords(), shapeMargin))
 	for _, r := range readings {
 		moved := &codeSuspect{reading: r, tokens: code.Read(r.Raw)}
 		if moved.Alignment = code.Align(c.tokens, c.open, moved.tokens); moved.Score >= copyShare*s.Score && moved.sourceWords().len() > 0 {

@@ -61,6 +61,8 @@ type window struct {
 	// ownWords counts the words that are not the prompt's.
 	ownWords int
 	rarities map[int]*rarity
+	// boilerplate holds the answers of knownBoilerplate.
+	boilerplate map[uint64][]stretch
 	// codeCase is nil unless the window has code.
 	codeCase *codeCase
 }
@@ -75,6 +77,7 @@ func (t *trace) openWindow(ctx context.Context, cut stretch) (*window, error) {
 		trace: t, offset: cut.from, passage: &passage{Text: text, model: t.model}, terms: align.NewText(text.Keys),
 		frequencies: found.Frequencies, priors: make([]float32, cut.len()),
 		muted: make([]bool, cut.len()), hinted: make([]bool, cut.len()), rarities: map[int]*rarity{},
+		boilerplate: map[uint64][]stretch{},
 	}
 	for i, key := range text.Keys {
 		w.priors[i], w.hinted[i] = prior(t.model, key), w.numbersItem(i)

@@ -48,13 +48,17 @@ func Fit(examples []Example, figures []Figure) Model {
 // of which the likeliest is the claim.
 func (m Model) Calibrated(groups [][]Example) Model {
 	const certain, rounds = 3, 20
+	logOdds, right := make([]float64, len(groups)), make([]bool, len(groups))
+	for k, group := range groups {
+		best := slices.MaxFunc(group, func(a, b Example) int { return cmp.Compare(m.LogOdds(&a.Figures), m.LogOdds(&b.Figures)) })
+		logOdds[k], right[k] = m.LogOdds(&best.Figures), best.Right
+	}
 	var shift float64
 	for range rounds {
 		var s slope
-		for _, group := range groups {
-			best := slices.MaxFunc(group, func(a, b Example) int { return cmp.Compare(m.LogOdds(&a.Figures), m.LogOdds(&b.Figures)) })
-			if odds := m.LogOdds(&best.Figures) + shift; odds > 0 && odds < certain {
-				s = s.plus(slopeAt(odds, best.Right))
+		for k := range groups {
+			if odds := logOdds[k] + shift; odds > 0 && odds < certain {
+				s = s.plus(slopeAt(odds, right[k]))
 			}
 		}
 		change, _ := s.step(-1, 1)
